@@ -1,0 +1,64 @@
+import { homedir } from "node:os";
+import { commands, type ExtensionContext, window, workspace } from "vscode";
+import { isSupported } from "./client";
+import { Environment } from "./environment";
+import type { Host } from "./host";
+import { Server } from "./server";
+import { createStatusBar } from "./status-bar";
+
+let activeServer: Server | undefined;
+
+export function activate(context: ExtensionContext): void {
+  const log = window.createOutputChannel("Docshift", { log: true });
+  const host: Host = {
+    platform: process.platform,
+    home: homedir(),
+    variables: process.env,
+    log: (message) => log.info(message),
+  };
+  const storage = context.globalStorageUri.fsPath;
+  const environment = new Environment(storage, context.asAbsolutePath("bundled"), host);
+  const server = new Server(environment, host, log);
+  activeServer = server;
+
+  context.subscriptions.push(
+    log,
+    createStatusBar(server, host),
+    commands.registerCommand("docshift.write", () => writeDoc(server)),
+    commands.registerCommand("docshift.restart", () => server.restart()),
+    commands.registerCommand("docshift.install", () => server.install()),
+    commands.registerCommand("docshift.showLog", () => log.show(true)),
+    workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration("docshift")) void server.restart();
+    }),
+  );
+  void server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await activeServer?.stop();
+}
+
+async function writeDoc(server: Server): Promise<void> {
+  const editor = window.activeTextEditor;
+  if (!editor || !isSupported(editor.document)) {
+    void window.showInformationMessage(
+      "Docshift works in Python, JavaScript and TypeScript files.",
+    );
+    return;
+  }
+  const { document } = editor;
+  const { version } = document;
+  const cursor = editor.selection.active;
+  const client = await server.ready();
+  if (!client || document.isClosed) return;
+  if (document.version !== version) {
+    void window.showInformationMessage("The file changed while Docshift was starting. Try again.");
+    return;
+  }
+  // The server shows the progress, applies the edit and reports any problem.
+  await commands.executeCommand("docshift.writeDoc", {
+    uri: client.code2ProtocolConverter.asUri(document.uri),
+    position: client.code2ProtocolConverter.asPosition(cursor),
+  });
+}

@@ -1,0 +1,22 @@
+export interface Settings {
+  serverPath?: string;
+  model?: string;
+  endpoint?: string;
+  device?: string;
+  threads?: number | null;
+}
+
+/** The settings as the server reads them. One left at its default overrides nothing. */
+export function serverVariables(settings: Settings): Record<string, string> {
+  const values = {
+    DOCSHIFT_MODEL: settings.model,
+    DOCSHIFT_ENDPOINT: settings.endpoint,
+    DOCSHIFT_DEVICE: settings.device === "auto" ? "" : settings.device,
+    DOCSHIFT_THREADS: settings.threads,
+  };
+  return Object.fromEntries(
+    Object.entries(values)
+      .map(([name, value]) => [name, String(value ?? "").trim()])
+      .filter(([, value]) => value !== ""),
+  );
+}
