@@ -1,0 +1,21 @@
+"""Where Docshift keeps what it knows about workspaces."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def cache_folder(name: str) -> Path:
+    """Return a folder of the cache that only this user can enter, creating it if need be."""
+    root = os.environ.get("DOCSHIFT_CACHE_DIR") or platformdirs.user_cache_dir("docshift", False)
+    folder = Path(root).expanduser().absolute() / name
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def digest(data: str | bytes) -> str:
+    """Give a short, stable name to some content."""
+    raw = data.encode("utf-8", "surrogatepass") if isinstance(data, str) else data
+    return hashlib.blake2b(raw, digest_size=12).hexdigest()

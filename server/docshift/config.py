@@ -1,0 +1,116 @@
+"""A repository's own settings. They shape docs, and can never choose a model, program or path."""
+
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from docshift.errors import SettingsError, describe
+
+FORMAT_VERSION = 1
+STYLES = ("google", "numpy", "sphinx", "pep257", "jsdoc", "tsdoc")
+SECTIONS = ("params", "returns", "yields", "raises")
+KINDS = (
+    "function",
+    "method",
+    "class",
+    "constructor",
+    "property",
+    "setter",
+    "special",
+    "member",
+    "callback",
+    "nested",
+    "private",
+    "override",
+    "test",
+)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What a repository asks for. None leaves the choice to inference."""
+
+    convention: tuple[str, ...] = ()
+    sections: tuple[str, ...] | None = None
+    types: bool | None = None
+    width: int | None = None
+    kinds: tuple[str, ...] | None = None
+    exclude: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+def load_settings(root: Path) -> Settings:
+    """Read `docshift.toml`, or else `[tool.docshift]` in `pyproject.toml`."""
+    own, shared = root / "docshift.toml", root / "pyproject.toml"
+    path = own if own.is_file() else shared
+    if not path.is_file():
+        return Settings()
+    try:
+        data = read_toml(path)
+    except (OSError, ValueError) as error:
+        if path == shared and b"docshift" not in path.read_bytes():
+            return Settings()
+        raise SettingsError(f"{path}: {describe(error)}") from error
+    table = data.get("tool", {}).get("docshift", data if path == own else {})
+    if not isinstance(table, dict):
+        raise SettingsError(f"{path}: tool.docshift must be a table")
+    if table.pop("version", FORMAT_VERSION) != FORMAT_VERSION:
+        raise SettingsError(f"{path}: this Docshift reads only version {FORMAT_VERSION} settings")
+
+    values: dict[str, Any] = {}
+    warnings = []
+    for key, value in table.items():
+        if (read := _READERS.get(key.lower())) is None:
+            warnings.append(f"{path}: ignoring `{key}`; a repository may set {', '.join(_READERS)}")
+            continue
+        try:
+            values[key.lower()] = read(value)
+        except ValueError as error:
+            raise SettingsError(f"{path}: `{key}` must be {error}, not {value!r}") from error
+    return Settings(**values, warnings=tuple(warnings))
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Parse a TOML file, with or without a BOM."""
+    return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+
+
+def _strings(value: object) -> tuple[str, ...]:
+    items = value if isinstance(value, list) else [value]
+    if not all(isinstance(item, str) for item in items):
+        raise ValueError("a string or a list of strings")
+    return tuple(map(str, items))
+
+
+def _among(choices: tuple[str, ...]) -> Callable[[object], tuple[str, ...]]:
+    def read(value: object) -> tuple[str, ...]:
+        items = tuple(item.strip().lower() for item in _strings(value))
+        if not set(items) <= set(choices):
+            raise ValueError(f"among {', '.join(choices)}")
+        return items
+
+    return read
+
+
+def _flag(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("true or false")
+    return value
+
+
+def _width(value: object) -> int:
+    if not isinstance(value, int) or value < 40:
+        raise ValueError("a whole number of at least 40")
+    return value
+
+
+_READERS: dict[str, Callable[[object], object]] = {
+    "convention": _among(STYLES),
+    "sections": _among(SECTIONS),
+    "types": _flag,
+    "width": _width,
+    "kinds": _among(KINDS),
+    "exclude": _strings,
+}

@@ -1,0 +1,15 @@
+"""The supported languages: a query file and a module each."""
+
+from pathlib import PurePath
+
+from docshift.syntax.language import Language
+from docshift.syntax.languages.javascript import JAVASCRIPT, TSX, TYPESCRIPT
+from docshift.syntax.languages.python import PYTHON
+
+LANGUAGES = (PYTHON, JAVASCRIPT, TYPESCRIPT, TSX)
+BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
+BY_EDITOR_ID = {name: language for language in LANGUAGES for name in language.editor_ids}
+
+
+def language_of(path: PurePath) -> Language | None:
+    return BY_SUFFIX.get(path.suffix.lower())

@@ -1,0 +1,252 @@
+"""Python's symbols and facts."""
+
+import ast
+import io
+import re
+import tokenize
+import warnings
+from collections.abc import Iterator
+
+import tree_sitter_python
+from tree_sitter import Node
+
+from docshift.syntax.language import Language
+from docshift.syntax.lines import Lines
+from docshift.syntax.nodes import Scope, agreed, ancestors, comment, field_text, parts, text
+from docshift.syntax.symbols import Param, Placement, Symbol
+
+_DEFINITIONS = ("function_definition", "class_definition", "decorated_definition")
+_NO_VALUE = re.compile(r"['\"]?(\w+\.)?(None|NoReturn|Never)['\"]?")
+_TYPE_NAME = re.compile(r"(\w+\.)*(_*[A-Z]\w*|error|timeout)")
+_EVIDENT_TYPES = {
+    "true": "bool",
+    "false": "bool",
+    "not_operator": "bool",
+    "integer": "int",
+    "float": "float",
+    "string": "str",
+    "list": "list",
+    "list_comprehension": "list",
+    "dictionary": "dict",
+    "dictionary_comprehension": "dict",
+    "set": "set",
+    "set_comprehension": "set",
+    "tuple": "tuple",
+    "expression_list": "tuple",
+}
+
+
+def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
+    node = scope.node
+    name = field_text(node, "name")
+    statements = parts(node.child_by_field_name("body"))
+    if not name or not statements:
+        return None
+    whole = node.parent if node.parent and node.parent.type == "decorated_definition" else node
+    decorators = {
+        text(parts(child)[0]).partition("(")[0].rpartition(".")[2]
+        for child in whole.children
+        if child.type == "decorator" and parts(child)
+    }
+    if "overload" in decorators:
+        return None  # The doc belongs to the implementation.
+
+    outer = scope.outer.symbol if scope.outer else None
+    owner = outer if scope.outer and scope.outer.node.type == "class_definition" else None
+    special = name.startswith("__") and name.endswith("__")
+    doc = statements[0] if _is_docstring(statements[0]) else None
+    symbol = Symbol(
+        name=name,
+        kind=_kind(node, name, special, decorators, outer, owner),
+        start=whole.start_byte,
+        end=node.end_byte,
+        line=lines.line_at(node.start_byte) + 1,
+        placement=_placement(node, statements[0], lines),
+        doc=comment(doc, lines) if doc else None,
+        owner=owner.name if owner else "",
+        private=name.startswith("_") and not special,
+    )
+    if node.type == "class_definition":
+        bases = parts(node.child_by_field_name("superclasses"))
+        symbol.bases = tuple(text(base) for base in bases if base.type != "keyword_argument")
+        return symbol
+
+    params = list(_params(node))
+    bound = owner and "staticmethod" not in decorators and params and not params[0].prefix
+    symbol.params = tuple(params[1:] if bound else params)
+    symbol.overrides = "override" in decorators or f"super().{name}(" in text(node)
+    symbol.asynchronous = node.children[0].type == "async"
+    symbol.return_type = _annotation(node, "return_type")
+    symbol.yields = bool(scope["yield"])
+    values = [value for value in scope["return"] if not value.is_extra]
+    if symbol.return_type:
+        symbol.returns = not symbol.yields and not _NO_VALUE.fullmatch(symbol.return_type)
+    else:
+        symbol.returns = not symbol.yields and any(value.type != "none" for value in values)
+    symbol.evident_return_type = agreed(_evident_type(value) for value in values)
+    raised = (name for statement in scope["raise"] for name in _escaping(statement, node))
+    symbol.raises = tuple(dict.fromkeys(raised))
+    return symbol
+
+
+def _kind(
+    node: Node,
+    name: str,
+    special: bool,
+    decorators: set[str],
+    outer: Symbol | None,
+    owner: Symbol | None,
+) -> str:
+    if outer and (not owner or owner.kind == "nested"):
+        return "nested"
+    if node.type == "class_definition":
+        return "class"
+    if name == "__init__":
+        return "constructor"
+    if special:
+        return "special"
+    if decorators & {"setter", "deleter"}:
+        return "setter"
+    if any(decorator.endswith("property") for decorator in decorators):
+        return "property"
+    return "method" if owner else "function"
+
+
+def _is_docstring(statement: Node) -> bool:
+    if statement.type != "expression_statement" or len(parts(statement)) != 1:
+        return False
+    value = parts(statement)[0]
+    while value.type == "parenthesized_expression" and parts(value):
+        value = parts(value)[0]
+    # An f-string is no docstring to Python, but its author meant it as one.
+    return value.type in ("string", "concatenated_string")
+
+
+def _placement(node: Node, first: Node, lines: Lines) -> Placement:
+    colon = max((child.end_byte for child in node.children if child.type == ":"), default=0)
+    replaces = _is_docstring(first)
+    if re.fullmatch(rb"(\\\r?\n|[ \t])*", lines.data[colon : first.start_byte]):
+        # The body shares the signature's line, and moves down.
+        indent = lines.indent(node.start_byte)
+        step = re.search(rb"(?m)^(?:async def|def|class|if) .*:\s*?\n([ \t]+)\S", lines.data)
+        indent += step.group(1).decode() if step else "\t" if "\t" in indent else "    "
+        if replaces:
+            return Placement(colon, first.end_byte, indent, "\n" + indent)
+        return Placement(colon, first.start_byte, indent, "\n" + indent, "\n" + indent, True)
+    indent = lines.indent(first.start_byte)
+    if replaces:
+        return Placement(first.start_byte, first.end_byte, indent)
+    line = lines.line_at(colon) + 1
+    at, crowded = lines.start(line), bool(lines.text(line).strip())
+    if crowded and first.type in _DEFINITIONS:
+        return Placement(at, at, indent, indent, "\n\n")  # as formatters want it
+    return Placement(at, at, indent, indent, "\n", crowded)
+
+
+def _params(function: Node) -> Iterator[Param]:
+    for node in parts(function.child_by_field_name("parameters")):
+        if node.type in ("keyword_separator", "positional_separator"):
+            continue
+        target = parts(node)[0] if node.type.endswith("parameter") else node
+        name = text(target).lstrip("* ")
+        default = node.child_by_field_name("value")
+        yield Param(
+            name=name,
+            type=_annotation(node, "type"),
+            default=field_text(node, "value"),
+            optional=default is not None,
+            prefix=text(target).removesuffix(name).strip(),
+            evident_type=_evident_type(default) if default else "",
+        )
+
+
+def _annotation(node: Node, name: str) -> str:
+    written = re.sub(r"\s+#.*", "", text(node.child_by_field_name(name)))
+    flat = re.sub(r"(?<=[\[(]) |,? (?=[\])])", "", " ".join(written.split()))
+    return flat if "Literal" in flat else flat.replace('"', "").replace("'", "")
+
+
+def _evident_type(value: Node) -> str:
+    if value.type == "string" and "b" in text(value.children[0]).lower():
+        return "bytes"
+    if value.type == "comparison_operator" and value.children[1].type.startswith(
+        ("is", "in", "not")
+    ):
+        return "bool"  # Other comparisons can be overloaded, as arrays do.
+    return _EVIDENT_TYPES.get(value.type, "")
+
+
+def _escaping(statement: Node, function: Node) -> list[str]:
+    """Name what a raise statement throws, less what the function itself catches."""
+    names = _raised(statement, function)
+    for ancestor, child in ancestors(statement, function):
+        if ancestor.type == "try_statement" and child == ancestor.child_by_field_name("body"):
+            for clause in ancestor.children:
+                if clause.type == "except_clause":
+                    caught, _ = _caught(clause)
+                    if not caught and _reraises(clause):
+                        break
+                    if not caught or {"Exception", "BaseException"} & set(caught):
+                        return []
+                    names = [name for name in names if name not in caught]
+    return [name for name in names if _TYPE_NAME.fullmatch(name)]
+
+
+def _reraises(clause: Node) -> bool:
+    return bool(re.search(r"(?m)\braise\s*$", text(clause)))
+
+
+def _raised(statement: Node, function: Node) -> list[str]:
+    written = text(parts(statement)[0]) if parts(statement) else ""
+    name = written.partition("(")[0].strip().removesuffix(".with_traceback")
+    for ancestor, _ in ancestors(statement, function):
+        if ancestor.type == "except_clause":
+            caught, alias = _caught(ancestor)
+            if name in ("", alias):
+                return caught
+    if written.isidentifier() and not _TYPE_NAME.fullmatch(written):
+        return re.findall(rf"(?m)^\s*{written} = ([\w.]+)\(", text(function))
+    built = re.fullmatch(r"(.*[A-Z]\w*(?:Error|Exception))\.\w+", name)  # by a class method
+    return [built.group(1) if built else name]
+
+
+def _caught(clause: Node) -> tuple[list[str], str]:
+    """Give the types that an except clause catches, and the name it binds."""
+    values = clause.children_by_field_name("value")
+    alias = ""
+    if values and values[0].type == "as_pattern":
+        alias, values = field_text(values[0], "alias"), parts(values[0])[:1]
+    if values and values[0].type in ("tuple", "parenthesized_expression"):
+        values = parts(values[0])
+    return [text(value) for value in values], alias
+
+
+def _encoding(data: bytes) -> str:
+    return tokenize.detect_encoding(io.BytesIO(data).readline)[0]
+
+
+def _fingerprint(source: str) -> str | None:
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            tree = ast.parse(source)
+            for node in ast.walk(tree):
+                documentable = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+                if isinstance(node, documentable) and ast.get_docstring(node, False) is not None:
+                    del node.body[0]
+            return ast.dump(tree)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return None
+
+
+PYTHON = Language(
+    name="python",
+    family="python",
+    suffixes=(".py", ".pyi", ".pyw"),
+    editor_ids=("python",),
+    styles=("google", "numpy", "sphinx", "pep257"),
+    load_grammar=tree_sitter_python.language,
+    queries=("python.scm",),
+    read_symbol=_read_symbol,
+    encoding=_encoding,
+    fingerprint=_fingerprint,
+)

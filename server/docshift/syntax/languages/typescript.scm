@@ -1,0 +1,8 @@
+; Read together with javascript.scm.
+[
+  (abstract_class_declaration)
+  (interface_declaration)
+  (function_signature)
+  (method_signature)
+  (abstract_method_signature)
+] @scope

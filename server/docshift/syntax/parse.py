@@ -1,0 +1,112 @@
+"""Parse a text and list its symbols."""
+
+import re
+import textwrap
+from bisect import bisect_left
+from functools import cached_property
+
+from tree_sitter import Node, QueryCursor
+
+from docshift.errors import SourceError
+from docshift.syntax.language import Language
+from docshift.syntax.lines import Lines
+from docshift.syntax.nodes import Scope
+from docshift.syntax.recovery import parse_tolerantly
+from docshift.syntax.symbols import Symbol
+
+MAX_BYTES = 10 * 2**20
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise SourceError(f"larger than the limit of {MAX_BYTES // 2**20} MB")
+
+
+class Parsed:
+    """A text, its tree and its symbols in order. Broken source gives what can be found."""
+
+    def __init__(self, text: str, language: Language) -> None:
+        self.text = text
+        self.language = language
+        self.data = text.encode("utf-8", "replace")
+        check_size(len(self.data))
+        self.lines = Lines(self.data)
+        # The grammars do not take a lone CR as a line end. Offsets stay the same.
+        plain = re.sub(rb"\r(?!\n)", b"\n", self.data)
+        self.root, self._hidden = parse_tolerantly(plain, language.grammar)
+
+    @cached_property
+    def symbols(self) -> list[Symbol]:
+        symbols = []
+        for scope in self._scopes():
+            symbol = scope.symbol = self.language.read_symbol(scope, self.lines)
+            if symbol is None:
+                continue
+            symbols.append(symbol)
+            hides = any(symbol.start <= offset < symbol.end for offset in self._hidden)
+            symbol.broken |= _signature_is_broken(scope.node) or (hides and symbol.kind != "class")
+            parent = symbol.parent = scope.outer.symbol if scope.outer else None
+            if parent and parent.kind == "class":
+                symbol.bases = symbol.bases if symbol.kind == "class" else parent.bases
+                symbol.private |= parent.private
+                if symbol.kind == "constructor":
+                    parent.params = symbol.params
+        return symbols
+
+    def symbol_at(self, line: int, offset: int | None = None) -> Symbol | None:
+        """Find the innermost symbol on a zero-based line, preferring one that holds `offset`."""
+        first, last = self.lines.start(line), self.lines.start(line + 1)
+        touching = [s for s in self.symbols if _extent(s) < last and s.end > first]
+        if offset is not None and len(self.lines.before(offset).strip()) > 0:
+            holding = [s for s in touching if _extent(s) <= offset <= s.end]
+            if holding and holding[-1].line == line + 1:
+                return holding[-1]
+        starting = [symbol for symbol in touching if symbol.line == line + 1]
+        return starting[0] if starting else touching[-1] if touching else None
+
+    def code(self, symbol: Symbol, limit: int | None = None) -> str:
+        """Give a symbol's source, dedented and without any docs, from its first `limit` bytes."""
+        end = symbol.end if limit is None else min(symbol.end, symbol.start + limit)
+        pieces, at = [self.lines.indent(symbol.start).encode()], symbol.start
+        for doc_start, doc_end in self._docs_within(symbol.start, end):
+            pieces.append(self.data[at:doc_start])
+            at = doc_end
+        pieces.append(self.data[at:end])
+        lines = b"".join(pieces).splitlines()
+        kept = "\n".join(line.rstrip().decode("utf-8", "ignore") for line in lines if line.strip())
+        return textwrap.dedent(kept)
+
+    def _docs_within(self, start: int, end: int) -> list[tuple[int, int]]:
+        spans = self._doc_spans
+        return spans[bisect_left(spans, (start, 0)) : bisect_left(spans, (end, 0))]
+
+    @cached_property
+    def _doc_spans(self) -> list[tuple[int, int]]:
+        return sorted({(symbol.doc.start, symbol.doc.end) for symbol in self.symbols if symbol.doc})
+
+    def _scopes(self) -> list[Scope]:
+        """Give each capture to the innermost scope around it."""
+        captures = QueryCursor(self.language.query).captures(self.root)
+        found = [(node, name) for name, nodes in captures.items() for node in nodes]
+        # A function that is itself returned or thrown belongs to the scope outside it.
+        found.sort(key=lambda pair: (pair[0].start_byte, -pair[0].end_byte, pair[1] == "scope"))
+        current = Scope(self.root, None)
+        scopes = []
+        for node, name in found:
+            while current.outer and current.node.end_byte <= node.start_byte:
+                current = current.outer
+            if name == "scope":
+                current = Scope(node, current)
+                scopes.append(current)
+            else:
+                current.captures.setdefault(name, []).append(node)
+        return scopes
+
+
+def _extent(symbol: Symbol) -> int:
+    return min(symbol.start, symbol.doc.start) if symbol.doc else symbol.start
+
+
+def _signature_is_broken(node: Node) -> bool:
+    body = node.child_by_field_name("body")
+    return node.has_error and any(child.has_error for child in node.children if child != body)

@@ -1,0 +1,55 @@
+"""Parse broken source so that a half-typed line does not hide the code after it."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice, pairwise
+
+from tree_sitter import Language, Node, Parser
+
+_MAX_TRIES = 16
+_MAX_BYTES = 2**20
+# Hiding one of these would turn a string or a comment into code.
+_OPENS_TEXT = re.compile(rb"\"\"\"|'''|`|/\*|\*/")
+
+
+def parse_tolerantly(data: bytes, grammar: Language) -> tuple[Node, list[int]]:
+    """Give the tree, and the offset of each line that was hidden from the parser to get it."""
+    parser = Parser(grammar)
+    root = parser.parse(data).root_node
+    hidden: list[int] = []
+    if not root.has_error or len(data) > _MAX_BYTES:
+        return root, hidden
+    errors = error_spans(root)
+    for start, end in islice(_dangling_lines(data), _MAX_TRIES):
+        patched = data[:start] + b"_".ljust(end - start) + data[end:]
+        candidate = parser.parse(patched).root_node
+        if _size(remaining := error_spans(candidate)) < _size(errors):
+            data, root, errors = patched, candidate, remaining
+            hidden.append(start)
+        if not errors:
+            break
+    return root, hidden
+
+
+def error_spans(root: Node) -> list[range]:
+    spans, pending = [], [root]
+    while pending:
+        node = pending.pop()
+        if node.is_error or node.is_missing:
+            spans.append(range(node.start_byte, node.end_byte + 1))
+        else:
+            pending.extend(child for child in node.children if child.has_error)
+    return spans
+
+
+def _size(spans: list[range]) -> int:
+    return sum(map(len, spans))
+
+
+def _dangling_lines(data: bytes) -> Iterator[tuple[int, int]]:
+    """Find the lines that open a bracket which the next line does not continue."""
+    for line, following in pairwise(re.finditer(rb"(?m)^([ \t]*)(\S[^\r\n]*)", data)):
+        code = line[2]
+        opened = sum(map(code.count, b"([{")) - sum(map(code.count, b")]}"))
+        if opened > 0 and len(following[1]) <= len(line[1]) and not _OPENS_TEXT.search(code):
+            yield line.span(2)

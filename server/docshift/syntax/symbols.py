@@ -1,0 +1,86 @@
+"""What the parser knows about a function or class. Offsets count UTF-8 bytes."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True)
+class Param:
+    """One parameter. A destructured one has an invented name, and its keys as children."""
+
+    name: str
+    type: str = ""
+    default: str = ""
+    optional: bool = False
+    prefix: str = ""  # `*`, `**` or `...`
+    evident_type: str = ""  # what the default value shows, where nothing is declared
+    children: tuple["Param", ...] = ()
+
+    @property
+    def names(self) -> list[str]:
+        return [name for child in self.children for name in child.names] or [self.name]
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    """Where a doc goes: `lead`, the doc and `trail` replace the bytes from `start` to `end`."""
+
+    start: int
+    end: int
+    indent: str
+    lead: str = ""
+    trail: str = ""
+    may_add_gap: bool = False  # whether a blank line may follow the doc
+
+
+@dataclass(frozen=True, slots=True)
+class Comment:
+    """An existing doc, delimiters included."""
+
+    start: int
+    end: int
+    text: str
+    indent: str
+    gap: bool  # whether a blank line follows
+
+
+@dataclass(slots=True)
+class Symbol:
+    """A function, method or class, from its first decorator or keyword to its end."""
+
+    name: str
+    kind: str  # one of `config.KINDS`, by form alone: never private, override or test
+    start: int
+    end: int
+    line: int  # of the signature, from 1
+    placement: Placement
+    doc: Comment | None = None
+    owner: str = ""
+    bases: tuple[str, ...] = ()  # of the class, or of the class that owns the method
+    private: bool = False
+    overrides: bool = False  # as far as the file itself shows
+    broken: bool = False
+    params: tuple[Param, ...] = ()
+    returns: bool = False
+    return_type: str = ""
+    evident_return_type: str = ""
+    yields: bool = False
+    raises: tuple[str, ...] = ()
+    asynchronous: bool = False
+    parent: "Symbol | None" = field(default=None, repr=False, compare=False)
+
+    @property
+    def qualified_name(self) -> str:
+        return f"{self.owner}.{self.name}" if self.owner else self.name
+
+    @property
+    def param_names(self) -> list[str]:
+        return [name for param in self.params for name in param.names]
+
+    @property
+    def documented(self) -> bool:
+        """Whether it has a doc with something in it."""
+        return self.doc is not None and bool(self.doc.text.lstrip("rRuU").strip("\"'/* \t\r\n"))
+
+    @property
+    def annotated(self) -> bool:
+        return bool(self.return_type) or any(param.type for param in self.params)
