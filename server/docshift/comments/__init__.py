@@ -1,0 +1,1 @@
+"""Parse, render and infer doc conventions."""

@@ -1,0 +1,53 @@
+"""The form that a doc should take."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Convention:
+    """The defaults are what a repository with no docs gets."""
+
+    style: str = "google"
+
+    # Which sections appear.
+    params: bool = True
+    returns: bool = True
+    yields: bool = True
+    raises: bool = True
+    void_returns: bool = False  # `@returns {void}` where nothing is returned
+    param_types: bool = False
+    return_types: bool = False
+    param_text: bool = True
+    return_text: bool = True
+    keys: bool = True  # the keys of a destructured parameter
+
+    # How they are spelled. An empty label is the style's usual one.
+    params_label: str = ""
+    returns_label: str = ""
+    raises_label: str = ""
+    stars: str = "*"  # how `*args` starts: "*", "\\*" or ""
+    hyphen: bool = False  # between a name and its text
+    return_hyphen: bool = False
+    marks_optional: bool = True
+    shows_default: bool = False
+    inline_types: bool = False  # `:param int x:` rather than `:type x: int`
+    any_type: str = "*"
+    capital_types: bool = False  # `String` rather than `string`
+
+    # Layout.
+    width: int = 88
+    quotes: str = '"""'
+    one_line: bool = True  # a short doc shares a line with its delimiters
+    summary_below: bool = False  # a long doc starts on the line after its opening delimiter
+    blank_before_sections: bool = True
+    blank_between_sections: bool = True
+    blank_at_end: bool = False
+    gap: bool = False  # a blank line after the doc
+    section_indent: int = 4
+
+    # Voice.
+    third_person: bool = False  # "Returns", not "Return"
+    capital: bool = True
+    period: bool = True
+    entry_capital: bool = True
+    entry_period: bool = True

@@ -1,0 +1,31 @@
+"""A doc's content, apart from its form."""
+
+from dataclasses import dataclass, field
+
+# What one doc shows of its repository's habits, keyed by the fields of `Convention`.
+Traits = dict[str, str | int | bool]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A parameter, return value, yield or exception. An exception has only a type."""
+
+    name: str = ""
+    type: str = ""
+    text: str = ""
+    optional: bool = False
+    default: str = ""
+    prefix: str = ""
+
+
+@dataclass(slots=True)
+class Doc:
+    summary: str = ""
+    params: list[Entry] = field(default_factory=list)
+    returns: list[Entry] = field(default_factory=list)
+    yields: list[Entry] = field(default_factory=list)
+    raises: list[Entry] = field(default_factory=list)
+
+    def section(self, name: str) -> list[Entry]:
+        entries: list[Entry] = getattr(self, name)
+        return entries

@@ -1,0 +1,91 @@
+"""Infer a convention by letting existing docs vote, the nearest first."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from typing import Any
+
+from docshift.comments.convention import Convention
+from docshift.comments.doc import Traits
+from docshift.comments.styles import STYLES
+from docshift.config import SECTIONS
+from docshift.syntax.language import Language
+from docshift.syntax.symbols import Symbol
+
+# For each ballot, how many docs showed each value.
+Votes = Mapping[str, Counter[Any]]
+
+_QUORUM = 5
+_BY_KIND = {*SECTIONS, "void_returns", "gap", "one_line"}
+_BY_ANNOTATION = {"param_types", "return_types"}
+# These mean something else in each style.
+_BY_STYLE = {"params_label", "returns_label", "raises_label", "blank_between_sections", "hyphen"}
+# Kinds whose docs say nothing about how functions are documented.
+_APART = ("class", "property", "setter")
+
+
+def ballots(traits: Traits, symbol: Symbol) -> list[tuple[str, Any]]:
+    """List the ballots that one doc votes on, each with its vote."""
+    style = str(traits.get("style", ""))
+    return [(key, value) for name, value in traits.items() for key in _keys(name, symbol, style)]
+
+
+def infer(
+    language: Language,
+    levels: Sequence[Votes],
+    symbol: Symbol | None = None,
+    fixed: Mapping[str, Any] | None = None,
+) -> Convention:
+    """Choose the convention for a symbol.
+
+    Each of `levels` includes the one before it: file, folder, repository. `fixed` beats them.
+    """
+    fixed = fixed or {}
+    voted = _elect(levels, ["style"])
+    style = fixed.get("style") or (voted if voted in language.styles else language.styles[0])
+    values: dict[str, Any] = dict(STYLES[style].defaults)
+    if _elect(levels, ["params"]) is False:  # Without evidence, other sections follow suit.
+        values |= dict.fromkeys(SECTIONS, False)
+    if symbol and symbol.kind in _APART:
+        values |= dict.fromkeys(SECTIONS, False)
+        values["gap"] = symbol.kind == "class" and language.family == "python"
+    for name in (field.name for field in fields(Convention)):
+        if name != "style" and (winner := _elect(levels, _keys(name, symbol, style))) is not None:
+            values[name] = winner
+    values |= {name: value for name, value in fixed.items() if _applies(name, value, symbol)}
+    if "pep257" in language.styles and not any(values.get(name, True) for name in SECTIONS):
+        style = "pep257"
+    if style == "pep257":
+        values |= dict.fromkeys((*SECTIONS, "void_returns"), False)
+    return Convention(**{**values, "style": style})
+
+
+def _applies(name: str, value: object, symbol: Symbol | None) -> bool:
+    """Asking for a section asks for it on functions, not on classes and properties too."""
+    return not (symbol and symbol.kind in _APART and name in SECTIONS and value)
+
+
+def _keys(name: str, symbol: Symbol | None, style: str) -> list[str]:
+    """List a trait's ballots, the most specific first."""
+    if name in _BY_STYLE:
+        return [f"{name}:{style}"]
+    if symbol and name in _BY_ANNOTATION:
+        return [f"{name}:{'annotated' if symbol.annotated else 'bare'}", name]
+    if symbol and name in _BY_KIND:
+        if symbol.kind in _APART:
+            return [f"{name}:{symbol.kind}"]
+        return [f"{name}:{'private' if symbol.private else symbol.kind}", name]
+    return [name]
+
+
+def _elect(levels: Sequence[Votes], keys: list[str]) -> Any:
+    """Give the winner of the nearest ballot with a quorum, or else of the broadest one."""
+    tallies = [votes[key] for key in keys for votes in levels if key in votes]
+    if not tallies:
+        return None
+    tally = next((tally for tally in tallies if tally.total() >= _QUORUM), tallies[-1])
+    if keys == ["width"]:  # The limit is what nearly all lines stay within.
+        return (
+            sorted(tally.elements())[tally.total() * 9 // 10] if tally.total() >= _QUORUM else None
+        )
+    return max(tally, key=lambda value: (tally[value], str(value)))

@@ -1,0 +1,68 @@
+"""Read an existing doc: what it says, and what it shows of the repository's habits."""
+
+from dataclasses import replace
+
+from docshift.comments.doc import Doc, Traits
+from docshift.comments.prose import first_sentence, flatten
+from docshift.comments.styles import STYLES
+from docshift.comments.voice import observe_voice
+from docshift.config import SECTIONS
+from docshift.syntax.language import Language
+from docshift.syntax.symbols import Comment, Symbol
+
+_WIDTHS = (72, 79, 80, 88, 100, 120)
+
+
+def read_doc(symbol: Symbol, language: Language) -> tuple[Doc, Traits]:
+    """Give a symbol's doc, each text cut to its first sentence, and the doc's traits."""
+    doc = Doc()
+    if symbol.doc is None:
+        return doc, {}
+    lines, traits = STYLES[language.styles[0]].frame.unwrap(symbol.doc)
+    starts = (STYLES[style].parse(lines, doc, traits) for style in language.styles)
+    first = next((start for start in starts if start is not None), None)
+    doc.summary = first_sentence(doc.summary or "\n".join(lines[:first]))
+    if first and "style" in traits:
+        traits["blank_before_sections"] = not lines[first - 1]
+
+    texts = [flatten(entry.text) for entry in doc.params + doc.returns]
+    traits |= observe_voice(doc.summary, texts) | _observe_size(symbol.doc)
+    if doc.summary and not doc.summary.lower().startswith("{@inheritdoc"):
+        traits |= _observe_sections(doc, symbol)
+    for name in SECTIONS:
+        entries = doc.section(name)
+        entries[:] = [replace(entry, text=first_sentence(entry.text)) for entry in entries]
+    return doc, traits
+
+
+def _observe_size(comment: Comment) -> Traits:
+    traits: Traits = {"gap": comment.gap}
+    lines = (comment.indent + comment.text).expandtabs(4).splitlines()
+    longest = max((len(line) for line in lines if "://" not in line), default=0)
+    if longest > 64:  # Shorter lines say nothing about the limit.
+        traits["width"] = next((width for width in _WIDTHS if longest <= width), _WIDTHS[-1])
+    return traits
+
+
+def _observe_sections(doc: Doc, symbol: Symbol) -> Traits:
+    """Note each section that the code called for, and whether the doc has it."""
+    traits: Traits = {}
+    for name in SECTIONS:
+        if getattr(symbol, name):
+            traits[name] = bool(doc.section(name))
+    if not (symbol.returns or symbol.yields) and symbol.kind not in ("class", "constructor"):
+        traits["void_returns"] = bool(doc.returns)
+    if doc.params:
+        traits["param_types"] = any(entry.type for entry in doc.params)
+        traits["param_text"] = any(entry.text.strip() for entry in doc.params)
+    if symbol.returns and doc.returns:
+        traits["return_types"] = bool(doc.returns[0].type)
+        traits["return_text"] = bool(doc.returns[0].text.strip())
+    if doc.params and any(param.children for param in symbol.params):
+        traits["keys"] = any("." in entry.name for entry in doc.params)
+    entries = {entry.name: entry for entry in doc.params if entry.type}
+    for param in symbol.params:
+        if param.optional and (entry := entries.get(param.name)):
+            traits["marks_optional"] = entry.optional
+            traits["shows_default"] = bool(entry.default)
+    return traits
