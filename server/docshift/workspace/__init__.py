@@ -1,0 +1,1 @@
+"""What surrounds a file: its domain, its neighbours, and their docs."""

@@ -1,0 +1,106 @@
+"""What a repository's linters and formatters ask of docs, read without running any of them."""
+
+import configparser
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from docshift.config import read_toml
+from docshift.syntax.language import Language
+
+# For each field of `Convention`, the settings that decide it, the strongest first.
+_PYTHON = {
+    "style": (
+        "pydoclint.style",
+        "flake8.style",
+        "ruff.lint.pydocstyle.convention",
+        "ruff.pydocstyle.convention",
+        "pydocstyle.convention",
+        "flake8.docstring-convention",
+    ),
+    "width": (
+        "ruff.lint.pycodestyle.max-doc-length",
+        "flake8.max-doc-length",
+        "ruff.line-length",
+        "black.line-length",
+        "flake8.max-line-length",
+    ),
+    "param_types": ("pydoclint.arg-type-hints-in-docstring",),
+    "return_types": ("pydoclint.check-return-types",),
+}
+_TAG_NAMES = "eslint.settings.jsdoc.tagNamePreference"
+_JAVASCRIPT = {
+    "width": ("prettier.printWidth",),
+    "params_label": (f"{_TAG_NAMES}.param",),
+    "returns_label": (f"{_TAG_NAMES}.returns",),
+    "raises_label": (f"{_TAG_NAMES}.throws",),
+}
+_LABELS = ("param", "arg", "argument", "return", "returns", "throws", "exception")
+
+
+def linter_rules(root: Path, folder: Path, language: Language) -> dict[str, Any]:
+    """Give the fields of `Convention` that linter settings fix, the nearest folder's winning."""
+    rules: dict[str, Any] = {}
+    wanted = _PYTHON if language.family == "python" else _JAVASCRIPT
+    for place in (each for each in (folder, *folder.parents) if each.is_relative_to(root)):
+        settings = dict(_flatten("", _read_settings(place)))
+        for name, keys in wanted.items():
+            values = (_checked(name, settings[key]) for key in keys if key in settings)
+            if (value := next((value for value in values if value is not None), None)) is not None:
+                rules.setdefault(name, value)
+        if language.name == "typescript" and (place / "tsdoc.json").exists():
+            rules.setdefault("style", "tsdoc")
+    return rules
+
+
+def _checked(name: str, value: object) -> object:
+    word = str(value).lower()
+    if name == "style":  # Linters' `pep257` forbids no style of section.
+        return word if word in ("google", "numpy", "sphinx") else None
+    if name == "width":
+        return int(word) if word.isdecimal() and int(word) >= 40 else None
+    if name.endswith("_label"):
+        return word if word in _LABELS else None
+    return value if isinstance(value, bool) else None
+
+
+def _read_settings(folder: Path) -> dict[str, Any]:
+    tools: dict[str, Any] = {}
+    for name in _FILES:
+        # A linter's broken settings are that linter's to report.
+        with suppress(OSError, ValueError, TypeError, AttributeError, configparser.Error):
+            if (folder / name).is_file():
+                tools |= _read_file(folder / name)
+    return tools
+
+
+_FILES = (
+    *("tox.ini", "setup.cfg", ".flake8", ".pydocstyle"),
+    *("pyproject.toml", "ruff.toml", ".ruff.toml"),
+    *("package.json", ".prettierrc", ".prettierrc.json", ".eslintrc", ".eslintrc.json"),
+)
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    if path.suffix == ".toml":
+        data = read_toml(path)
+        return dict(data.get("tool", {})) if path.stem == "pyproject" else {"ruff": data}
+    text = path.read_text(encoding="utf-8-sig")
+    if path.name == "package.json":
+        data = json.loads(text)
+        return {"prettier": data.get("prettier"), "eslint": data.get("eslintConfig")}
+    if path.name.startswith((".prettierrc", ".eslintrc")):
+        return {path.stem[1:-2]: json.loads(text)}
+    parser = configparser.ConfigParser(interpolation=None)
+    parser.read_string(text)
+    return {section: dict(parser[section]) for section in parser.sections()}
+
+
+def _flatten(prefix: str, table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(f"{prefix}{key}.", value)
+        else:
+            yield prefix + key.replace("_", "-"), value

@@ -1,0 +1,120 @@
+"""Rank one index's examples for a symbol, by BM25, vectors and nearness."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from docshift.syntax.symbols import Symbol
+from docshift.workspace.example import Example, unpack
+from docshift.workspace.index import EXAMPLES, Index
+from docshift.workspace.scan import is_test_path
+from docshift.workspace.terms import code_terms, words
+
+CANDIDATES = 40  # from each of the three sources
+_QUERY_TERMS = 32
+_NAME_WEIGHT = 4.0
+_VECTOR_WEIGHT = 1.0
+_NEAR_WEIGHT = 0.3
+_KIND_WEIGHT = 0.3
+
+
+@dataclass(frozen=True)
+class Query:
+    path: str
+    symbol: Symbol
+    code: str
+    family: str
+
+
+@dataclass(frozen=True)
+class Hit:
+    example: Example
+    score: float
+    related: bool  # it shares words with the query
+
+
+def search(
+    index: Index, query: Query, origin: str, cosines: Mapping[int, float] | None = None
+) -> list[Hit]:
+    """Give the best examples first. `cosines` holds those of the nearest vectors, if known."""
+    lexical = _bm25(index, query)
+    cosines = cosines or {}
+    floor = min(cosines.values(), default=0.0)
+    nearby = _nearby(index, query) if origin == "repo" else []
+    ids = json.dumps([*lexical, *cosines, *nearby])
+    rows = index.database.rows(
+        f"SELECT examples.id, path, line, owner, name, kind, code, doc, test FROM {EXAMPLES}"
+        " WHERE examples.id IN (SELECT value FROM json_each(?)) AND family = ?",
+        ids,
+        query.family,
+    )
+    hits = []
+    for id_, path, line, owner, name, kind, code, doc, test in rows:
+        example = Example(path, line, owner, name, kind, code, *unpack(doc), origin)
+        # The symbol's own doc may be on disk while the editor's copy has none.
+        if origin == "repo" and _is_target(example, query):
+            continue
+        score = lexical.get(id_, 0.0) + _VECTOR_WEIGHT * cosines.get(id_, floor)
+        score += _KIND_WEIGHT * ((kind == "class") == (query.symbol.kind == "class"))
+        score += _KIND_WEIGHT * (test == is_test_path(query.path))
+        score += _NEAR_WEIGHT * _nearness(example, query) * (origin == "repo")
+        hits.append(Hit(example, score, id_ in lexical))
+    return sorted(hits, key=lambda hit: (-hit.score, hit.example.path, hit.example.line))
+
+
+def _is_target(example: Example, query: Query) -> bool:
+    symbol = query.symbol
+    same = (example.path, example.qualified_name) == (query.path, symbol.qualified_name)
+    return same and example.kind == symbol.kind
+
+
+def _bm25(index: Index, query: Query) -> dict[int, float]:
+    """Score the best matches from 0 to 1."""
+    name = words(query.symbol.name)
+    present = index.database.rows(
+        "SELECT term FROM vocabulary WHERE term IN (SELECT value FROM json_each(?))"
+        " ORDER BY doc, term LIMIT ?",
+        json.dumps(code_terms(f"{query.symbol.owner} {query.code}")),
+        _QUERY_TERMS,
+    )
+    terms = dict.fromkeys([*name, *(term for (term,) in present)])
+    if not terms:
+        return {}
+    rows = index.database.rows(
+        f"SELECT terms.rowid, -bm25(terms, {_NAME_WEIGHT}, 1) AS score FROM terms"
+        " CROSS JOIN symbols ON symbols.id = terms.rowid CROSS JOIN files ON files.id = file"
+        " WHERE terms MATCH ? AND family = ? AND (path, owner, symbols.name) != (?, ?, ?)"
+        " ORDER BY score DESC LIMIT ?",
+        " OR ".join(f'"{term}"' for term in terms),
+        query.family,
+        query.path,
+        query.symbol.owner,
+        query.symbol.name,
+        CANDIDATES,
+    )
+    return {id_: score / rows[0][1] for id_, score in rows}
+
+
+def _nearby(index: Index, query: Query) -> list[int]:
+    """List the closest examples of the file or, failing that, any of the folder or the tree."""
+    select = f"SELECT examples.id FROM {EXAMPLES} WHERE family = ? AND"
+    folder = str(PurePosixPath(query.path).parent)
+    for condition, *values in (
+        ("path = ? ORDER BY abs(line - ?)", query.path, query.symbol.line),
+        ("folder = ?", folder),
+        ("true",),
+    ):
+        rows = index.database.rows(
+            f"{select} {condition} LIMIT {CANDIDATES}", query.family, *values
+        )
+        if len(rows) > 4:
+            break
+    return [id_ for (id_,) in rows]
+
+
+def _nearness(example: Example, query: Query) -> float:
+    if example.path != query.path:
+        return 0.3 * (PurePosixPath(example.path).parent == PurePosixPath(query.path).parent)
+    distance = abs(example.line - query.symbol.line)
+    return 0.5 + 0.25 * (example.owner == query.symbol.owner) + 0.25 / (1 + distance / 50)

@@ -1,0 +1,123 @@
+"""Find the source files that people wrote."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pathspec import GitIgnoreSpec
+
+from docshift.syntax.languages import language_of
+from docshift.workspace.domain import is_common_folder
+from docshift.workspace.git import git_text
+
+_FOREIGN = re.compile(
+    r"(?i)\..*|_*(node_modules|bower_components|site-packages|vendor(ed|s)?|third[-_]?party"
+    r"|pycache|generated)_*|.*\.egg-info"
+)
+_BUILT = ("build", "dist", "coverage", "out")
+_GENERATED_NAME = re.compile(r"(?i).*([.-]min|\.bundle|\.gen|[._]generated|_pb2?(_grpc)?)\.\w+")
+_GENERATED_MARK = re.compile(
+    rb"(?im)^\W*(?:#|//|/?\*|\"\"\").*(?:@generated|do not (?:edit|modify) (?:this|by|it|manu)"
+    rb"|(?-i:DO NOT EDIT)|\b(?:file|code|module) (?:is|was|has been) (?:auto\w*[- ]?)?generated)"
+    rb"|^\W*(?:#|//|/?\*)\s*(?:auto\w*[- ]?generated|generated (?:by|from|with))\b"
+)
+_TEST_PATH = re.compile(
+    r"(?i)(^|/)(tests?|__tests__|__mocks__|specs?|e2e)/"
+    r"|(^|/)(test_[^/]*|tests?|conftest|[^/]*[._](test|spec))\.\w+$"
+)
+
+# Ignore patterns, each list with the folder that it is relative to.
+_Rules = tuple[tuple[str, GitIgnoreSpec], ...]
+
+
+def is_test_path(path: str) -> bool:
+    return bool(_TEST_PATH.search(path))
+
+
+def is_generated(data: bytes) -> bool:
+    """Whether content is minified, or says near its top that a program wrote it."""
+    minified = len(data) > 1000 and len(data) / (data.count(b"\n") + data.count(b"\r") + 1) > 300
+    header = re.split(rb"(?m)^(?:def|class|function|export) ", data[:1000], maxsplit=1)[0]
+    return minified or bool(_GENERATED_MARK.search(header))
+
+
+def scan(root: Path, exclude: Iterable[str] = (), within: Path | None = None) -> Iterator[str]:
+    """List the source files under `root`, or just under `within`, as paths relative to `root`.
+
+    Ignored, vendored and built files are left out, and so are links and nested repositories.
+    """
+    rules: _Rules = ()
+    if (root / ".git").exists():
+        config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+        personal = git_text(root, "config", "--global", "--type=path", "core.excludesFile")
+        local = git_text(root, "rev-parse", "--git-path", "info/exclude") or ".git/info/exclude"
+        for file in (Path(personal) if personal else config / "git" / "ignore", root / local):
+            rules += _rules_in(file, "")
+    start = ""
+    for step in (within or root).relative_to(root).parts:
+        rules += _rules_in(root / start / ".gitignore", start)
+        start += step + "/"
+    excluded = _spec(exclude)
+    pending = [(start, rules)]
+    while pending:
+        folder, rules = pending.pop()
+        try:
+            with os.scandir(root / folder) as listing:
+                entries = {entry.name: entry for entry in listing}
+        except OSError:
+            continue
+        if folder != start and not entries.keys().isdisjoint((".git", "pyvenv.cfg", "conda-meta")):
+            continue
+        if ".gitignore" in entries:
+            rules += _rules_in(root / folder / ".gitignore", folder)
+        for name, entry in sorted(entries.items()):
+            path = folder + name
+            if entry.is_dir(follow_symlinks=False):
+                path += "/"
+                if _is_foreign(name, entries, Path(entry)) or _is_loose(root, folder, within):
+                    continue
+                if not _ignored(path, rules) and not excluded.match_file(path):
+                    pending.append((path, rules))
+            elif language_of(Path(name)) and entry.is_file(follow_symlinks=False):
+                skipped = _GENERATED_NAME.fullmatch(name) or excluded.match_file(path)
+                if not skipped and not _ignored(path, rules):
+                    yield path
+
+
+def is_excluded(path: str, exclude: Iterable[str]) -> bool:
+    return _spec(exclude).match_file(path)
+
+
+def _is_loose(root: Path, folder: str, within: Path | None) -> bool:
+    return not folder and within is None and is_common_folder(root)
+
+
+def _is_foreign(name: str, siblings: Iterable[str], path: Path) -> bool:
+    if name in _BUILT:  # Only beside a project file: deeper down these are ordinary names.
+        at_top = not {"package.json", "pyproject.toml", "setup.py", ".git"}.isdisjoint(siblings)
+        return at_top and not (path / "__init__.py").exists()
+    return bool(_FOREIGN.fullmatch(name))
+
+
+def _spec(patterns: Iterable[str]) -> GitIgnoreSpec:
+    valid: list[Any] = []
+    for pattern in patterns:
+        with suppress(ValueError, re.error):  # Git passes over a malformed pattern too.
+            valid += GitIgnoreSpec.from_lines([pattern], backend="simple").patterns
+    return GitIgnoreSpec(valid, backend="simple")
+
+
+def _rules_in(file: Path, folder: str) -> _Rules:
+    if not file.is_file() or not os.access(file, os.R_OK):
+        return ()
+    return ((folder, _spec(file.read_text("utf-8-sig", "replace").splitlines())),)
+
+
+def _ignored(path: str, rules: _Rules) -> bool:
+    for folder, spec in reversed(rules):
+        if (verdict := spec.check_file(path.removeprefix(folder)).include) is not None:
+            return verdict
+    return False

@@ -1,0 +1,144 @@
+"""One repository: its settings, its index, and the examples and convention for a symbol."""
+
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from docshift.comments.convention import Convention
+from docshift.comments.infer import Votes, infer
+from docshift.config import SECTIONS, load_settings
+from docshift.syntax.language import Language
+from docshift.syntax.languages import language_of
+from docshift.syntax.symbols import Symbol
+from docshift.workspace.bank import shelves
+from docshift.workspace.domain import detect_domain
+from docshift.workspace.example import Example
+from docshift.workspace.habits import Habits
+from docshift.workspace.index import Index, Progress, indexed_roots
+from docshift.workspace.ledger import Ledger
+from docshift.workspace.linters import linter_rules
+from docshift.workspace.retrieve import CANDIDATES, Hit, Query, search
+from docshift.workspace.scan import scan
+from docshift.workspace.vectors import Vectors
+
+
+def _silent(done: int, total: int) -> None:
+    pass
+
+
+class Workspace:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.domain = detect_domain(root)
+        self.settings = load_settings(root)
+        self.ledger = Ledger()
+        self.index = Index(root, f"org {self.domain.org_key}")
+        self.vectors = Vectors(self.index)
+        self.paths: list[str] = []
+        self._refreshing = threading.Lock()
+        self._habits: dict[str, Habits] = {}
+        self._rules: dict[tuple[Path, str], dict[str, Any]] = {}
+        self._banks: dict[tuple[str, bool], list[Index]] = {}
+        self._siblings: list[Index] | None = None
+
+    def refresh(self, progress: Progress = _silent) -> list[str]:
+        """Catch up with the disk. Give a message for each file that could not be read."""
+        with self._refreshing:
+            self.settings = load_settings(self.root)
+            self.paths = list(scan(self.root, self.settings.exclude))
+            problems = self.index.refresh(self.paths, self.ledger, progress)
+            self._habits, self._rules, self._siblings = {}, {}, None
+            return problems
+
+    def relative(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix()
+
+    def habits(self, language: Language) -> Habits:
+        return self._habits.setdefault(language.name, Habits(self.index, language))
+
+    def kinds(self, language: Language) -> frozenset[str]:
+        """Give the kinds of symbol that the repository documents."""
+        chosen = self.settings.kinds
+        return self.habits(language).documented_kinds if chosen is None else frozenset(chosen)
+
+    def convention(
+        self, path: Path, language: Language, symbol: Symbol | None = None, own: Votes | None = None
+    ) -> Convention:
+        """Infer the convention at a file or folder. `own` holds the votes of the file itself."""
+        habits = self.habits(language)
+        levels = [own or {}, habits.votes(self.domain.folder(path)), habits.votes()]
+        return infer(language, levels, symbol, self._fixed(path, language))
+
+    def _fixed(self, path: Path, language: Language) -> dict[str, Any]:
+        """Give what linters and Docshift's own settings decide."""
+        key = (path if path.is_dir() else path.parent, language.name)
+        if key not in self._rules:
+            self._rules[key] = linter_rules(self.root, key[0], language)
+        fixed, settings = dict(self._rules[key]), self.settings
+        if style := next((s for s in settings.convention if s in language.styles), None):
+            # To name a style is to ask for its sections, whatever the docs so far have.
+            fixed |= {"style": style, **dict.fromkeys(SECTIONS, True)}
+        if settings.sections is not None:
+            fixed |= {name: name in settings.sections for name in SECTIONS}
+        if settings.types is not None:
+            fixed |= {"param_types": settings.types, "return_types": settings.types}
+        if settings.width is not None:
+            fixed["width"] = settings.width
+        return fixed
+
+    def examples(
+        self, query: Query, count: int, vector: bytes | None = None, installed: bool = True
+    ) -> list[Example]:
+        """Give at least `count` examples if there are that many, the best first.
+
+        Those of the repository come first, then the org's, then the bank's.
+        """
+        cosines = self.vectors.nearest(vector, CANDIDATES) if vector else None
+        own = search(self.index, query, "repo", cosines)
+
+        def widening() -> Iterator[list[Hit]]:
+            related = sum(hit.related for hit in own) >= count
+            yield own if related else [hit for hit in own if hit.related]
+            yield _merged(self._org(), query, "org")
+            yield own
+            yield _merged(self._bank(query.family, installed), query, "bank")
+
+        found: dict[str, Example] = {}
+        for hits in widening():
+            for hit in hits:
+                found.setdefault(hit.example.code, hit.example)
+            if len(found) >= count:
+                break
+        return list(found.values())
+
+    def _org(self) -> list[Index]:
+        """Open the org's other repositories. Another checkout of this one holds the answers."""
+        if self._siblings is None:
+            key, group = self.domain.org_key, f"org {self.domain.org_key}"
+            domains = map(detect_domain, indexed_roots(group) if key else ())
+            others = (d for d in domains if d.org_key == key and d.repo != self.domain.repo)
+            self._siblings = [Index(domain.root, group) for domain in others]
+        return self._siblings
+
+    def _bank(self, family: str, installed: bool) -> list[Index]:
+        if (family, installed) not in self._banks:
+            indexes = []
+            for shelf in shelves(self.domain, self.paths, family, installed):
+                indexes.append(Index(shelf.root, shelf.group))
+                indexes[-1].refresh(shelf.paths, self.ledger, _silent)
+            self._banks[family, installed] = indexes
+        return self._banks[family, installed]
+
+    def main_language(self, path: Path) -> Language | None:
+        """Give a file's language, or the commonest under a folder."""
+        prefix = "" if path == self.root else self.relative(path) + "/"
+        paths = [path] if path.is_file() else [Path(p) for p in self.paths if p.startswith(prefix)]
+        languages = Counter(filter(None, map(language_of, paths)))
+        return max(languages, key=languages.__getitem__, default=None)
+
+
+def _merged(indexes: list[Index], query: Query, origin: str) -> list[Hit]:
+    hits = [hit for index in indexes for hit in search(index, query, origin)]
+    return sorted(hits, key=lambda hit: -hit.score)
