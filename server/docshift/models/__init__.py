@@ -1,0 +1,1 @@
+"""Models behind one call, `fill`, and the process that runs the local ones."""

@@ -1,0 +1,22 @@
+"""Where the user's model process listens, and how messages to it are written."""
+
+import json
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from docshift import __version__
+from docshift.cache import cache_folder
+
+
+def process_file(suffix: str) -> Path:
+    """Give the process's `json` address, `lock` or `log`. Each release has its own process."""
+    return cache_folder("process") / f"model-{__version__}.{suffix}"
+
+
+def send(connection: Connection, message: dict[str, Any]) -> None:
+    connection.send_bytes(json.dumps(message).encode())
+
+
+def receive(connection: Connection) -> dict[str, Any]:
+    return dict(json.loads(connection.recv_bytes()))

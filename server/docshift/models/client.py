@@ -1,0 +1,121 @@
+"""Reach the chosen model: through the model process, started on demand, or at an endpoint."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from multiprocessing import AuthenticationError
+from multiprocessing.connection import Client, Connection
+from typing import Any
+
+from docshift.errors import ModelError
+from docshift.models.address import process_file, receive, send
+from docshift.models.choice import ENCODER, ModelChoice
+from docshift.models.download import Progress, locate, locate_with_adapter
+from docshift.models.interface import Check, Model, Slot
+
+_START_SECONDS = 60
+_ENVIRONMENT = {
+    "HF_HUB_OFFLINE": "1",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+}
+
+
+def connect(choice: ModelChoice, progress: Progress) -> Model:
+    """Give the model, after downloading it if this is its first use."""
+    if choice.endpoint:
+        from docshift.models.endpoint import Endpoint  # `openai` is slow to import.
+
+        return Endpoint(choice.endpoint, choice.model)
+    return LocalModel(choice, progress)
+
+
+class LocalModel:
+    def __init__(self, choice: ModelChoice, progress: Progress) -> None:
+        folder, adapter = locate_with_adapter(choice.model, progress)
+        self._name = choice.model
+        self._model = {
+            "folder": str(folder),
+            "adapter": str(adapter or ""),
+            "device": choice.device,
+            "runtime": choice.runtime,
+            "threads": choice.threads,
+            # Makes the process load a folder again after it changed.
+            "stamp": max(file.stat().st_mtime_ns for file in (adapter or folder).iterdir()),
+        }
+
+    def fill(self, prefix: str, slots: Sequence[Slot], check: Check) -> list[str]:
+        request = {"model": self._model, "prefix": prefix, "slots": [asdict(s) for s in slots]}
+        return list(_call(self._name, {"call": "fill", **request}, check))
+
+
+class Encoder:
+    """The sentence encoder for retrieval, which lives in the model process too."""
+
+    def __init__(self, choice: ModelChoice) -> None:
+        self._threads = choice.threads
+        self._folder = ""
+
+    def download(self, progress: Progress) -> None:
+        self._folder = self._folder or str(locate(ENCODER, progress))
+
+    def embed(self, texts: Sequence[str], check: Check, load: bool = True) -> list[bytes]:
+        """Give each text's vector. Without `load`, give none unless the encoder is in memory."""
+        request = {"texts": texts, "load": load, "folder": self._folder, "threads": self._threads}
+        vectors = _call(ENCODER, {"call": "embed", **request}, check)
+        return [bytes.fromhex(vector) for vector in vectors or ()]
+
+
+def _call(name: str, request: dict[str, Any], check: Check) -> Any:
+    """Send a request, and once more to a new process if that one dies. Hanging up cancels it."""
+    for _ in range(2):
+        with suppress(EOFError, ConnectionError), _reach(check) as connection:
+            send(connection, request)
+            while not connection.poll(0.05):
+                check()
+            reply = receive(connection)
+            if "error" in reply:
+                raise ModelError(f"{name}: {reply['error']}")
+            return reply["result"]
+    raise ModelError(f"{name}: the model process stopped twice; see {process_file('log')}")
+
+
+def _reach(check: Check) -> Connection:
+    deadline = time.monotonic() + _START_SECONDS
+    started: subprocess.Popen[bytes] | None = None
+    while time.monotonic() < deadline:
+        with suppress(OSError, ValueError, EOFError, AuthenticationError):
+            address = json.loads(process_file("json").read_bytes())
+            return Client(address["at"], authkey=bytes.fromhex(address["key"]))
+        if started is None or started.returncode == 0:  # It leaves at once if another has the lock.
+            started = _start()
+        elif started.returncode is not None:
+            break
+        check()
+        time.sleep(0.02)
+    raise ModelError(f"the model process did not start; see {process_file('log')}")
+
+
+def _start() -> subprocess.Popen[bytes]:
+    log = process_file("log")
+    environment = {name: value for name, value in os.environ.items() if name != "DOCSHIFT_API_KEY"}
+    with log.open("wb") as output:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "docshift.models.process"],
+            cwd=log.parent,
+            env={**environment, **_ENVIRONMENT, "DOCSHIFT_CACHE_DIR": str(log.parents[1])},
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+    threading.Thread(target=process.wait, daemon=True).start()
+    return process

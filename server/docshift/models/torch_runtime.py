@@ -1,0 +1,90 @@
+"""Any causal or encoder-decoder model that transformers knows, on any device."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from docshift.errors import ModelError
+from docshift.models.interface import Check, Slot, is_finished
+
+_BATCH = 8
+
+
+class TorchRuntime:
+    def __init__(self, folder: Path, adapter: Path | None, device: str, threads: int) -> None:
+        if device != "cpu" and not getattr(torch, device).is_available():
+            raise ModelError(f"this torch cannot use {device}; set DOCSHIFT_DEVICE=cpu")
+        torch.set_num_threads(threads)
+        safe: dict[str, Any] = {"trust_remote_code": False}
+        config = transformers.AutoConfig.from_pretrained(folder, **safe)
+        self._causal = not config.is_encoder_decoder
+        loader = (
+            transformers.AutoModelForCausalLM
+            if self._causal
+            else transformers.AutoModelForSeq2SeqLM
+        )
+        model: Any = loader.from_pretrained(folder, dtype=_precision(device), **safe)
+        if adapter:
+            from peft import PeftModel
+
+            model = PeftModel.from_pretrained(model, adapter).merge_and_unload()
+        self._model = model.to(device).eval()
+        self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(
+            folder, split_special_tokens=True, truncation_side="left", **safe
+        )
+        self._tokenizer.padding_side = "left" if self._causal else "right"
+        self._tokenizer.pad_token = self._tokenizer.pad_token or self._tokenizer.eos_token
+        positions = getattr(config.get_text_config(), "max_position_embeddings", None)
+        self._context: int = min(positions or 8192, self._tokenizer.model_max_length)
+
+    def fill(self, prefix: str, slots: Sequence[Slot], check: Check) -> list[str]:
+        batches = (slots[start : start + _BATCH] for start in range(0, len(slots), _BATCH))
+        return [text for batch in batches for text in self._generate(prefix, batch, check)]
+
+    @torch.inference_mode()
+    def _generate(self, prefix: str, slots: Sequence[Slot], check: Check) -> list[str]:
+        most = max(slot.max_tokens for slot in slots)
+        inputs = self._tokenizer(
+            [prefix + slot.cue for slot in slots],
+            padding=True,
+            truncation=True,
+            max_length=self._context - most * self._causal,
+            return_tensors="pt",
+            return_token_type_ids=False,
+        ).to(self._model.device)
+        start = inputs["input_ids"].shape[1] if self._causal else 1
+        ends = torch.tensor(self._model.generation_config.eos_token_id or 0).flatten().tolist()
+        texts, done = [""] * len(slots), [False] * len(slots)
+
+        def finished(sequences: torch.Tensor, *_: Any, **__: Any) -> torch.Tensor:
+            check()
+            for row, tokens in enumerate(sequences[:, start:].tolist()):
+                if not done[row]:
+                    ended = tokens[-1] in ends
+                    texts[row] = (
+                        self._tokenizer.decode(tokens, skip_special_tokens=True) + "\n" * ended
+                    )
+                    done[row] = (
+                        ended or is_finished(texts[row]) or len(tokens) >= slots[row].max_tokens
+                    )
+            return torch.tensor(done, device=sequences.device)
+
+        self._model.generate(
+            **inputs,
+            do_sample=False,
+            num_beams=1,
+            repetition_penalty=1.0,
+            max_new_tokens=most,
+            pad_token_id=self._tokenizer.pad_token_id,
+            stopping_criteria=[finished],
+        )
+        return texts
+
+
+def _precision(device: str) -> torch.dtype:
+    if device == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
+        return torch.bfloat16
+    return torch.float32 if device == "cpu" else torch.float16
