@@ -1,0 +1,142 @@
+"""The commands. Each imports what it needs when it runs, so that `--help` is quick."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from docshift import __version__
+from docshift.errors import DocshiftError, SettingsError, describe
+
+if TYPE_CHECKING:
+    from docshift.cli.output import Output
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+Where = Annotated[Path, typer.Argument(help="A folder or a file.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+ModelName = Annotated[str | None, typer.Option("--model", help="A hub name or a folder.")]
+EndpointUrl = Annotated[
+    str | None, typer.Option("--endpoint", help="Send prompts to this OpenAI-compatible URL.")
+]
+
+
+@contextmanager
+def _reporting() -> Iterator["Output"]:
+    """Turn a command's failures into one line each and the exit status."""
+    from docshift.cli.output import Output
+
+    output, wrong_call = Output(), False
+    try:
+        with output.bars():
+            yield output
+    except DocshiftError as error:
+        output.error(str(error))
+        wrong_call = isinstance(error, SettingsError)
+    except sqlite3.Error as error:
+        output.error(f"the index: {describe(error)}; DOCSHIFT_CACHE_DIR moves it")
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        output.error(f"{error.filename or 'docshift'}: {describe(error)}")
+    raise typer.Exit(2 if wrong_call else int(output.failed))
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"docshift {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Write doc comments in your repository's own voice, with a model on your machine."""
+
+
+@app.command()
+def write(
+    targets: Annotated[list[str], typer.Argument(help="Folders, files, or FILE:LINE.")],
+    everything: Annotated[
+        bool, typer.Option("--all", help="Also kinds that the repository leaves undocumented.")
+    ] = False,
+    changed: Annotated[
+        str | None, typer.Option(metavar="REF", help="Only what differs from this git ref.")
+    ] = None,
+    diff: Annotated[bool, typer.Option("--diff", help="Print a diff; change no file.")] = False,
+    json: Annotated[
+        bool, typer.Option("--json", help="Print one JSON object a doc; change no file.")
+    ] = False,
+    model: ModelName = None,
+    endpoint: EndpointUrl = None,
+) -> None:
+    """Document what lacks a doc, in place."""
+    from docshift.cli.targets import Selector, find_targets
+    from docshift.cli.write import WriteCommand
+    from docshift.models.choice import choose_model
+    from docshift.writer.pipeline import Writer
+
+    with _reporting() as output:
+        writer = Writer(choose_model(model, endpoint))
+        command = WriteCommand(writer, Selector(everything, changed), output, diff, json)
+        command.run(find_targets(targets, output))
+
+
+@app.command()
+def status(
+    path: Where = Path(), json: Json = False, model: ModelName = None, endpoint: EndpointUrl = None
+) -> None:
+    """Show what was detected, and what is in use."""
+    from docshift.cli.targets import existing, open_workspace
+    from docshift.models.choice import choose_model
+    from docshift.workspace.domain import find_root
+    from docshift.writer.status import status
+
+    with _reporting() as output:
+        path, choice = existing(path), choose_model(model, endpoint)
+        workspace, _ = open_workspace(find_root(path), output)
+        fields = status(workspace, path, workspace.main_language(path), choice)
+        (output.record if json else output.table)(fields)
+
+
+@app.command()
+def index(
+    path: Where = Path(),
+    json: Json = False,
+    vectors: Annotated[bool, typer.Option(help="Also embed the examples.")] = True,
+) -> None:
+    """Build or refresh the index ahead of need."""
+    from docshift.cli.targets import existing, open_workspace
+    from docshift.models.choice import choose_model
+    from docshift.workspace.domain import find_root
+    from docshift.writer.pipeline import Writer
+
+    with _reporting() as output:
+        workspace, problems = open_workspace(find_root(existing(path)), output)
+        for problem in problems:
+            output.error(problem)
+        if vectors and workspace.vectors.missing():
+            progress = output.counter("Embedding")
+            Writer(choose_model()).build_vectors(workspace, progress, output.downloading)
+        fields = {"files": len(workspace.paths), "examples": workspace.index.count()}
+        (output.record if json else output.table)(fields)
+
+
+@app.command()
+def serve(
+    stdio: Annotated[bool, typer.Option("--stdio", hidden=True)] = True,  # Clients often add it.
+) -> None:
+    """Run the language server on standard input and output."""
+    from docshift.lsp.server import serve
+
+    serve()
+
+
+def main() -> None:
+    app()

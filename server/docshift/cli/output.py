@@ -1,0 +1,118 @@
+"""What a command prints: results on standard output, and everything else on standard error."""
+
+import difflib
+import json
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.filesize import decimal
+from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
+from rich.text import Text
+
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+
+
+def shown(path: Path) -> str:
+    """Give a path as the user would type it here."""
+    here = Path.cwd().resolve()
+    return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
+
+
+class Output:
+    def __init__(self) -> None:
+        self._errors: set[str] = set()
+        self._console = Console(stderr=True, soft_wrap=True)
+        self._results = Console(soft_wrap=True)
+        self._progress = Progress(
+            TextColumn("{task.description}", markup=False),
+            BarColumn(),
+            TextColumn("{task.fields[count]}"),
+            TimeRemainingColumn(),
+            console=self._console,
+            transient=True,
+            redirect_stdout=False,
+            disable=not self._console.is_terminal,
+        )
+        self._tasks: dict[str, TaskID] = {}
+
+    @contextmanager
+    def bars(self) -> Iterator[None]:
+        """Show progress while the block runs."""
+        try:
+            with self._progress:
+                yield
+        finally:
+            for task in self._tasks.values():
+                self._progress.remove_task(task)
+            self._tasks.clear()
+
+    def counter(self, title: str) -> Callable[[int, int], None]:
+        return lambda done, total: self._advance(title, done, total, f"{done}/{total}")
+
+    def downloading(self, name: str, done: int, total: int) -> None:
+        title = f"Downloading {name}"
+        if title not in self._tasks:
+            self.note(f"{title}. After this it works offline.")
+        self._advance(title, done, total, f"{decimal(done)}/{decimal(total)}")
+
+    def _advance(self, title: str, done: int, total: int, count: str) -> None:
+        if title not in self._tasks:
+            self._tasks[title] = self._progress.add_task(title, count=count)
+        self._progress.update(self._tasks[title], completed=done, total=total or None, count=count)
+
+    def note(self, message: str, style: str = "") -> None:
+        self._console.print(Text(_printable(message), style))
+
+    def error(self, message: str) -> None:
+        if message not in self._errors:
+            self._errors.add(message)
+            self.note(f"error: {message}", "red")
+
+    @property
+    def failed(self) -> bool:
+        return bool(self._errors)
+
+    def record(self, fields: dict[str, Any]) -> None:
+        self._write(json.dumps(fields).encode() + b"\n")
+
+    def table(self, fields: dict[str, Any]) -> None:
+        for name, value in fields.items():
+            text = ", ".join(value) if isinstance(value, list) else str(value)
+            text = {"None": "none", "True": "yes", "False": "no"}.get(text, text)
+            self._results.print(Text.assemble((f"{name:<12}", "bold"), _printable(text)))
+
+    def diff(self, path: str, before: bytes, after: bytes) -> None:
+        """Print a unified diff: coloured on a terminal, and elsewhere fit for `git apply`."""
+        old, new = (re.findall(rb"[^\n]*\n|[^\n]+", text) for text in (before, after))
+        a, b = (f"{side}/{path.lstrip('/')}".encode(errors="replace") for side in "ab")
+        lines = [
+            line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
+            for line in difflib.diff_bytes(difflib.unified_diff, old, new, a, b)
+        ]
+        if self._results.is_terminal:
+            with self._results.capture() as capture:
+                for number, line in enumerate(lines):
+                    text = _printable(line.decode(errors="replace").rstrip().expandtabs(4))
+                    style = "bold" if number < 2 else _DIFF_STYLES.get(text[:1], "")
+                    self._results.print(Text(text, style))
+            lines = [capture.get().encode()]
+        self._write(b"".join(lines))
+
+    def _write(self, data: bytes) -> None:
+        live = self._progress.live.is_started
+        if live:
+            self._progress.stop()
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+        if live:
+            self._progress.start()
+
+
+def _printable(text: str) -> str:
+    """Keep a file's name or content from acting on the terminal."""
+    return "".join(character if character.isprintable() else "?" for character in text)

@@ -1,0 +1,140 @@
+"""`docshift write`: draft each file's docs, then save or show them."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from docshift.cli.output import Output
+from docshift.cli.targets import Selector, Target
+from docshift.errors import Cancelled, ModelError, SourceError
+from docshift.syntax.source import SourceFile
+from docshift.syntax.symbols import Symbol
+from docshift.workspace.workspace import Workspace
+from docshift.writer.edits import apply_what_holds
+from docshift.writer.pipeline import Document, Draft, Writer
+
+_WORTH_VECTORS = 20  # A shorter run would be over before they were built.
+_NOTHING = "Nothing to document. `--all` adds the kinds of symbol that this repository leaves out."
+
+
+@dataclass
+class WriteCommand:
+    writer: Writer
+    selector: Selector
+    output: Output
+    diff: bool
+    json: bool
+    _drafted: int = 0
+    _written: int = 0
+
+    def run(self, targets: list[Target]) -> None:
+        # Files are read again in their turn, so that only one is in memory and none is stale.
+        counts = [len(self._select(target)[1]) for target in targets]
+        pending = [target for target, count in zip(targets, counts, strict=True) if count]
+        if not pending:
+            if not self.output.failed:
+                self.output.note("Nothing to document." if self.selector.everything else _NOTHING)
+            return
+        self.writer.prepare(self.output.downloading)
+        workspaces = {target.workspace for target in pending if sum(counts) >= _WORTH_VECTORS}
+        with self._building_vectors(workspaces):
+            for target in pending:
+                self._write_file(target, sum(counts))
+        verb = "Drafted" if self.diff or self.json else "Wrote"
+        self.output.note(f"{verb} {self._written} doc{'s' * (self._written != 1)}.")
+
+    def _select(self, target: Target) -> tuple[SourceFile | None, list[Symbol]]:
+        try:
+            source, symbols, problems = self.selector.select(target)
+            if source and symbols and not (self.diff or self.json):
+                source.check_writable()
+        except SourceError as error:
+            self.output.error(f"{target.name}: {error}")
+            return None, []
+        for problem in problems:
+            self.output.error(f"{target.name}:{problem}")
+        return source, symbols
+
+    def _write_file(self, target: Target, total: int) -> None:
+        source, symbols = self._select(target)
+        if source is None:
+            return
+        document = Document(target.workspace, target.path, source.parsed, source.encoding)
+        drafts = []
+        try:
+            for symbol in symbols:
+                self.output.counter("Writing")(self._drafted, total)
+                self._drafted += 1
+                try:
+                    drafts.append(self.writer.draft(document, symbol))
+                except SourceError as error:
+                    self._decline(target, symbol, str(error))
+        finally:  # An interrupt or a lost model keeps the docs finished so far.
+            try:
+                self._deliver(target, source, drafts)
+            except SourceError as error:
+                self.output.error(f"{target.name}: {error}")
+
+    def _deliver(self, target: Target, source: SourceFile, drafts: list[Draft]) -> None:
+        result, refused = apply_what_holds(source.parsed, [draft.edit for draft in drafts])
+        for number, reason in refused.items():
+            self._decline(target, drafts[number].edit.symbol, reason)
+        kept = [draft for number, draft in enumerate(drafts) if number not in refused]
+        # A diff or a record may be applied later, so its docs are noted too.
+        target.workspace.ledger.record((draft.edit.symbol.name, draft.edit.doc) for draft in kept)
+        if self.json:
+            for draft in kept:
+                self.output.record(_record(target.name, draft))
+        elif self.diff:
+            self.output.diff(target.name, source.raw, source.encode(result.text))
+        elif kept:
+            source.replace(result.text)
+            self.output.note(
+                f"{target.name}: {', '.join(d.edit.symbol.qualified_name for d in kept)}"
+            )
+        self._written += len(kept)
+
+    def _decline(self, target: Target, symbol: Symbol, reason: str) -> None:
+        self.output.error(f"{target.name}:{symbol.line}: no doc for `{symbol.name}`: {reason}")
+
+    @contextmanager
+    def _building_vectors(self, workspaces: set[Workspace]) -> Iterator[None]:
+        over = threading.Event()
+
+        def check(*_: object) -> None:
+            if over.is_set():
+                raise Cancelled
+
+        def build() -> None:
+            with suppress(Cancelled, ModelError):  # Retrieval does without them.
+                for workspace in workspaces:
+                    self.writer.build_vectors(workspace, downloading=check, check=check)
+
+        threading.Thread(target=build, daemon=True).start()
+        try:
+            yield
+        finally:
+            over.set()
+
+
+def _record(path: str, draft: Draft) -> dict[str, Any]:
+    symbol = draft.edit.symbol
+    return {
+        "path": path,
+        "line": symbol.line,
+        "symbol": symbol.name,
+        "owner": symbol.owner or None,
+        "summary": draft.doc.summary,
+        "doc": draft.edit.doc,
+        "examples": [
+            {"path": e.path, "line": e.line, "symbol": e.qualified_name, "origin": e.origin}
+            for e in draft.examples
+        ],
+        "seconds": round(draft.seconds, 3),
+        "params": symbol.param_names,
+        "returns": symbol.returns,
+        "yields": symbol.yields,
+        "raises": list(symbol.raises),
+    }

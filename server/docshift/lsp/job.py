@@ -1,0 +1,87 @@
+"""Slow work in a thread, with progress that the user can see and cancel."""
+
+import asyncio
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import Any, Self, TypeVar
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from docshift.errors import Cancelled
+
+T = TypeVar("T")
+
+
+def in_thread(work: Callable[[], T]) -> "asyncio.Future[T]":
+    """Run work in a thread that, unlike a pool's, does not keep the server from exiting."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(work())
+            except Exception as error:
+                future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return asyncio.wrap_future(future)
+
+
+class Job:
+    """Cancelled by its progress bar, or by cancelling the request that it serves."""
+
+    def __init__(self, server: LanguageServer, title: str) -> None:
+        self._server = server
+        self._title = title
+        self._token: str | None = None
+        self._loop = asyncio.get_running_loop()
+        self._reported = 0.0
+        # pygls cancels a command's future, but not the handler behind it.
+        request = server.protocol._request_futures.get(server.protocol.msg_id or "")
+        self._signals: list[Future[Any]] = [request] if request else []
+
+    async def __aenter__(self) -> Self:
+        window = self._server.client_capabilities.window
+        if window and window.work_done_progress:
+            progress, token = self._server.work_done_progress, str(uuid.uuid4())
+            with suppress(JsonRpcException):
+                await progress.create_async(token)
+                progress.begin(token, types.WorkDoneProgressBegin(self._title, cancellable=True))
+                self._signals.append(progress.tokens[token])
+                self._token = token
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        token, self._token = self._token, None
+        if token:
+            self._server.work_done_progress.end(token, types.WorkDoneProgressEnd())
+
+    def check(self) -> None:
+        if any(signal.cancelled() for signal in self._signals):
+            raise Cancelled
+
+    async def wait(self, future: "asyncio.Future[T]") -> T:
+        """Wait for work that others may share, leaving it to go on if this job is cancelled."""
+        while not future.done():
+            self.check()
+            await asyncio.wait([future], timeout=0.05)
+        return future.result()
+
+    def downloading(self, name: str, done: int, total: int) -> None:
+        """Report a download from any thread."""
+        self.check()
+        if time.monotonic() - self._reported > 0.25:
+            self._reported = time.monotonic()
+            message = f"downloading {name}, {done // 10**6} of {total // 10**6} MB"
+            self._loop.call_soon_threadsafe(self._report, message)
+
+    def _report(self, message: str) -> None:
+        if self._token:
+            report = types.WorkDoneProgressReport(cancellable=True, message=message)
+            self._server.work_done_progress.report(self._token, report)

@@ -1,0 +1,74 @@
+"""The server's features, and its start."""
+
+import asyncio
+import logging
+import os
+import sys
+from pathlib import PurePosixPath
+from typing import Any
+
+from lsprotocol import types
+
+from docshift.errors import DocshiftError
+from docshift.lsp import write_doc
+from docshift.lsp.buffers import Buffer
+from docshift.lsp.job import in_thread
+from docshift.lsp.session import Session
+from docshift.syntax.languages import BY_EDITOR_ID, language_of
+from docshift.writer.status import status
+
+
+def _opened(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
+    item = params.text_document
+    # The suffix tells TSX from TypeScript where an editor's name for the language does not.
+    named, by_suffix = BY_EDITOR_ID.get(item.language_id), language_of(PurePosixPath(item.uri))
+    language = named if named and (not by_suffix or by_suffix.family != named.family) else by_suffix
+    if language:
+        encoding = types.PositionEncodingKind(ls.workspace.position_encoding or "utf-16").value
+        ls.buffers[item.uri] = Buffer(item.text, item.version, language, encoding)
+        ls.workspaces.get(ls.locate(item.uri)[1])
+
+
+def _changed(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
+    if buffer := ls.buffers.get(uri := params.text_document.uri):
+        ls.buffers[uri] = buffer.changed(params)
+
+
+def _saved(ls: Session, params: types.DidSaveTextDocumentParams) -> None:
+    ls.workspaces.refresh(ls.locate(params.text_document.uri)[1])
+
+
+def _closed(ls: Session, params: types.DidCloseTextDocumentParams) -> None:
+    ls.buffers.pop(params.text_document.uri, None)
+
+
+async def _status(ls: Session, params: Any) -> dict[str, Any] | None:
+    if (buffer := ls.buffers.get(params.uri)) is None:
+        return None
+    path, root = ls.locate(params.uri)
+    try:
+        workspace = await asyncio.shield(ls.workspaces.get(root))
+        return await in_thread(lambda: status(workspace, path, buffer.language, ls.writer.choice))
+    except DocshiftError:  # Asking for a doc shows the reason.
+        return None
+
+
+def create_server() -> Session:
+    server = Session()
+    server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_opened)
+    server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_changed)
+    server.feature(types.TEXT_DOCUMENT_DID_SAVE)(_saved)
+    server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_closed)
+    actions = types.CodeActionOptions(code_action_kinds=[write_doc.KIND])
+    server.feature(types.TEXT_DOCUMENT_CODE_ACTION, actions)(write_doc.offer)
+    server.command(write_doc.COMMAND)(write_doc.write_doc)
+    server.feature("docshift/status")(_status)
+    return server
+
+
+def serve() -> None:
+    # Whatever a library prints must not enter the protocol's stream.
+    protocol = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
+    create_server().start_io(sys.stdin.buffer, protocol)

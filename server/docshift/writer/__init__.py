@@ -1,0 +1,1 @@
+"""From a symbol to a verified edit: the one pipeline behind every interface."""

@@ -1,0 +1,91 @@
+"""Put docs into a text, and prove that nothing else changed."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from docshift.errors import SourceError
+from docshift.syntax.parse import Parsed
+from docshift.syntax.recovery import error_spans
+from docshift.syntax.symbols import Symbol
+
+
+@dataclass(frozen=True)
+class Edit:
+    """`lead + doc + trail` replaces the bytes from `start` to `end`."""
+
+    symbol: Symbol
+    start: int
+    end: int
+    lead: str
+    doc: str
+    trail: str
+
+    @property
+    def text(self) -> str:
+        return self.lead + self.doc + self.trail
+
+
+def place(parsed: Parsed, symbol: Symbol, doc: str, gap: bool) -> Edit:
+    """Give the edit that puts a rendered doc at a symbol, with the line ends used there."""
+    at = symbol.placement
+    ending = parsed.lines.ending(at.start)
+    trail = "\n" + at.trail if gap and at.may_add_gap else at.trail
+    lead, doc, trail = (part.replace("\n", ending) for part in (at.lead, doc, trail))
+    return Edit(symbol, at.start, at.end, lead, doc, trail)
+
+
+def apply(parsed: Parsed, edits: Sequence[Edit]) -> Parsed:
+    """Give the edited text, or refuse unless the docs are all that changed."""
+    pieces, spans, at, size = [], [], 0, 0
+    ordered = sorted(edits, key=lambda edit: edit.start)
+    for edit in ordered:
+        if edit.start < at:
+            raise SourceError("two docs would overlap")
+        head = parsed.data[at : edit.start] + edit.lead.encode()
+        doc, trail = edit.doc.encode(), edit.trail.encode()
+        spans.append((size + len(head), size + len(head) + len(doc)))
+        pieces += [head, doc, trail]
+        at, size = edit.end, spans[-1][1] + len(trail)
+    result = Parsed(b"".join([*pieces, parsed.data[at:]]).decode(), parsed.language)
+
+    found = {(s.doc.start, s.doc.end): s.qualified_name for s in result.symbols if s.doc}
+    replaced = {(edit.symbol.doc.start, edit.symbol.doc.end) for edit in edits if edit.symbol.doc}
+    if [found.get(span) for span in spans] != [edit.symbol.qualified_name for edit in ordered]:
+        raise SourceError("the doc would not belong to its symbol")
+    if len(error_spans(result.root)) > len(error_spans(parsed.root)):
+        raise SourceError("the doc would add a syntax error")
+    fingerprint = parsed.language.fingerprint
+    if list(_tokens(parsed, replaced)) != list(_tokens(result, set(spans))) or (
+        fingerprint(parsed.text) not in (None, fingerprint(result.text))
+    ):
+        raise SourceError("the doc would change the code")
+    return result
+
+
+def apply_what_holds(parsed: Parsed, edits: Sequence[Edit]) -> tuple[Parsed, dict[int, str]]:
+    """Apply the edits that can be verified. Give the reason for each other, by its position."""
+    try:
+        return apply(parsed, edits) if edits else parsed, {}
+    except SourceError as error:
+        if len(edits) == 1:
+            return parsed, {0: str(error)}
+    half = len(edits) // 2
+    refused = apply_what_holds(parsed, edits[:half])[1]
+    refused |= {half + n: why for n, why in apply_what_holds(parsed, edits[half:])[1].items()}
+    return apply(parsed, [edit for n, edit in enumerate(edits) if n not in refused]), refused
+
+
+def _tokens(parsed: Parsed, docs: set[tuple[int, int]]) -> Iterator[tuple[int, bytes]]:
+    """List the tree's leaves outside the given docs, each with its depth."""
+    pending = [(parsed.root, 0)]
+    intact = not parsed.root.has_error  # Around an error, depths are the parser's guess.
+    while pending:
+        node, depth = pending.pop()
+        if node.byte_range in docs:
+            continue
+        if node.child_count:
+            pending += [(child, depth + intact) for child in node.children]
+        elif node.is_extra:  # A comment moves in the tree when a statement appears before it.
+            yield 0, parsed.data[node.start_byte : node.end_byte].strip()
+        else:
+            yield depth, parsed.data[node.start_byte : node.end_byte]

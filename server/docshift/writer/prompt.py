@@ -1,0 +1,79 @@
+"""What the model is shown, and the cues that it finishes."""
+
+from collections.abc import Sequence
+
+from docshift.comments.doc import Doc, Entry
+from docshift.config import SECTIONS
+from docshift.models.interface import Slot
+from docshift.workspace.example import Example
+
+_EXAMPLE_CHARACTERS = 330  # about 100 tokens
+_TARGET_CHARACTERS = 1100
+_SUMMARY_TOKENS = 48
+_ENTRY_TOKENS = 36
+_CUES = {
+    "params": "Parameter `{name}`:",
+    "returns": "Returns:",
+    "yields": "Yields:",
+    "raises": "Raises `{type}`:",
+}
+
+# Shows the form of every cue. It opens every prompt, so a runtime reads it only once.
+_PRIMER = """\
+File: ledger/accounts.py
+def withdraw(self, amount, memo=None):
+    if amount > self.balance:
+        raise Overdrawn(self.number)
+    self.balance -= amount
+    self.history.append(memo)
+    return self.balance
+What `Account.withdraw` does: Take money out of the account.
+Parameter `amount`: How much to take out.
+Parameter `memo`: An optional note to add to the history.
+Returns: The new balance.
+Raises `Overdrawn`: If the amount is more than the balance.
+
+"""
+
+
+def build_prefix(examples: Sequence[Example], path: str, code: str, wanted: Doc) -> str:
+    """Lay out the examples, the nearest last, and then the code to document."""
+    shown = "".join(_example(example, wanted) for example in reversed(examples))
+    return f"{_PRIMER}{shown}File: {path}\n{_abridged(code)}\n"
+
+
+def summary_slot(name: str) -> Slot:
+    return Slot(f"What `{name}` does:", _SUMMARY_TOKENS)
+
+
+def entry_slot(section: str, entry: Entry) -> Slot:
+    return Slot(_CUES[section].format(name=entry.name, type=entry.type), _ENTRY_TOKENS)
+
+
+def answered(slot: Slot, text: str) -> str:
+    return f"{slot.cue} {text}\n"
+
+
+def _example(example: Example, wanted: Doc) -> str:
+    text = f"File: {example.path}\n{_head(example.code, _EXAMPLE_CHARACTERS)}\n"
+    text += answered(summary_slot(example.qualified_name), example.doc.summary)
+    names = {entry.name for entry in wanted.params}
+    for section in (name for name in SECTIONS if wanted.section(name)):
+        entries = [entry for entry in example.doc.section(section) if 0 < len(entry.text) < 160]
+        closest = sorted(entries, key=lambda entry: entry.name not in names)[:2]
+        text += "".join(answered(entry_slot(section, e), e.text) for e in entries if e in closest)
+    return text + "\n"
+
+
+def _head(code: str, limit: int) -> str:
+    if len(code) <= limit:
+        return code
+    return code[:limit].rpartition("\n")[0] or code[:limit]
+
+
+def _abridged(code: str) -> str:
+    """Keep the start of long code and its end, where the result is made."""
+    if len(code) <= _TARGET_CHARACTERS:
+        return code
+    tail = code[-_TARGET_CHARACTERS // 4 :].partition("\n")[2]
+    return f"{_head(code, _TARGET_CHARACTERS * 3 // 4)}\n    ...\n{tail}"

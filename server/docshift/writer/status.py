@@ -1,0 +1,30 @@
+"""What was detected at a path, and what is in use."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from docshift.models.choice import ModelChoice
+from docshift.syntax.language import Language
+from docshift.workspace.workspace import Workspace
+
+
+def status(
+    workspace: Workspace, path: Path, language: Language | None, choice: ModelChoice
+) -> dict[str, Any]:
+    domain = workspace.domain
+    return {
+        "org": domain.org,
+        "repo": domain.repo,
+        "folder": domain.folder(path),
+        "root": str(domain.root),
+        "language": language.name if language else None,
+        "convention": workspace.convention(path, language).style if language else None,
+        "kinds": sorted(workspace.kinds(language)) if language else [],
+        "examples": workspace.index.count(),
+        "vectors": workspace.vectors.ready(),
+        "model": choice.model or "the endpoint's first",
+        "device": choice.device,
+        "endpoint": urlsplit(choice.endpoint).netloc.rpartition("@")[2] or None,
+        "adapter": None,
+    }
