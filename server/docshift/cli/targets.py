@@ -52,6 +52,8 @@ def find_targets(arguments: list[str], output: Output) -> list[Target]:
         try:
             path = existing(typed)
         except SettingsError as error:
+            if len(arguments) == 1:
+                raise
             output.error(str(error))
             continue
         if at_line and (path.is_dir() or int(at_line[2]) < 1):

@@ -83,7 +83,7 @@ class WriteCommand:
             self._decline(target, drafts[number].edit.symbol, reason)
         kept = [draft for number, draft in enumerate(drafts) if number not in refused]
         # A diff or a record may be applied later, so its docs are noted too.
-        target.workspace.ledger.record((draft.edit.symbol.name, draft.edit.doc) for draft in kept)
+        target.workspace.ledger.record((d.edit.symbol.qualified_name, d.edit.doc) for d in kept)
         if self.json:
             for draft in kept:
                 self.output.record(_record(target.name, draft))

@@ -31,7 +31,7 @@ class Convention:
     marks_optional: bool = True
     shows_default: bool = False
     inline_types: bool = False  # `:param int x:` rather than `:type x: int`
-    any_type: str = "*"
+    any_type: str = ""  # stands in for an unknown type, where a tag cannot do without one
     capital_types: bool = False  # `String` rather than `string`
 
     # Layout.
@@ -46,7 +46,7 @@ class Convention:
     section_indent: int = 4
 
     # Voice.
-    third_person: bool = False  # "Returns", not "Return"
+    third_person: bool | None = False  # "Returns" or "Return"; None leaves either
     capital: bool = True
     period: bool = True
     entry_capital: bool = True

@@ -16,7 +16,7 @@ from docshift.syntax.symbols import Symbol
 Votes = Mapping[str, Counter[Any]]
 
 _QUORUM = 5
-_BY_KIND = {*SECTIONS, "void_returns", "gap", "one_line"}
+_BY_KIND = {*SECTIONS, "void_returns", "gap", "one_line", "third_person"}
 _BY_ANNOTATION = {"param_types", "return_types"}
 # These mean something else in each style.
 _BY_STYLE = {"params_label", "returns_label", "raises_label", "blank_between_sections", "hyphen"}
@@ -48,6 +48,7 @@ def infer(
         values |= dict.fromkeys(SECTIONS, False)
     if symbol and symbol.kind in _APART:
         values |= dict.fromkeys(SECTIONS, False)
+        values["third_person"] = None
         values["gap"] = symbol.kind == "class" and language.family == "python"
     for name in (field.name for field in fields(Convention)):
         if name != "style" and (winner := _elect(levels, _keys(name, symbol, style))) is not None:

@@ -50,7 +50,7 @@ def _observe_sections(doc: Doc, symbol: Symbol) -> Traits:
     for name in SECTIONS:
         if getattr(symbol, name):
             traits[name] = bool(doc.section(name))
-    if not (symbol.returns or symbol.yields) and symbol.kind not in ("class", "constructor"):
+    if symbol.void:
         traits["void_returns"] = bool(doc.returns)
     if doc.params:
         traits["param_types"] = any(entry.type for entry in doc.params)
@@ -60,9 +60,11 @@ def _observe_sections(doc: Doc, symbol: Symbol) -> Traits:
         traits["return_text"] = bool(doc.returns[0].text.strip())
     if doc.params and any(param.children for param in symbol.params):
         traits["keys"] = any("." in entry.name for entry in doc.params)
-    entries = {entry.name: entry for entry in doc.params if entry.type}
-    for param in symbol.params:
-        if param.optional and (entry := entries.get(param.name)):
+    entries = {entry.name: entry for entry in doc.params}
+    for param, entry in ((p, entries[p.name]) for p in symbol.params if p.name in entries):
+        if "*" in param.prefix:
+            traits["stars"] = "\\*" if "\\" in entry.prefix else entry.prefix[:1]
+        if param.optional and entry.type:
             traits["marks_optional"] = entry.optional
             traits["shows_default"] = bool(entry.default)
     return traits

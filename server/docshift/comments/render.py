@@ -1,5 +1,6 @@
 """Turn a doc into comment text."""
 
+import re
 from dataclasses import replace
 
 from docshift.comments.convention import Convention
@@ -32,5 +33,7 @@ def render(doc: Doc, convention: Convention, indent: str, encoding: str = "utf-8
     for number, section in enumerate(style.render(safe, convention, inner)):
         blank = convention.blank_between_sections if number else convention.blank_before_sections
         lines += [""] * blank + section
+    if "\t" in indent and not frame.margin:
+        lines = [re.sub(r"^(    )+", lambda run: "\t" * (len(run[0]) // 4), line) for line in lines]
     first, *rest = frame.wrap(lines, convention, width)
     return "\n".join([first, *(line and indent + line for line in rest)])

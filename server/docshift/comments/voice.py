@@ -9,7 +9,7 @@ from docshift.comments.doc import Traits
 _VERBS = """
 accept add adjust allow append apply assert assign attach begin bind build calculate call cancel
 change check choose clean clear clone close collect combine compare compile compute configure
-connect construct convert copy count create decode decorate define delete describe detect
+connect construct convert copy count create cut decode decorate define delete describe detect
 determine disable dispatch display draw emit enable encode ensure escape evaluate execute expand
 extend extract fetch fill filter find finish fix flush format generate get give handle implement
 indicate initialize insert invoke iterate join load log look make map mark match merge move
@@ -18,6 +18,8 @@ receive register release remove render replace report represent reset resolve re
 return run save scan schedule search select send serialize set show skip sort split start stop
 store strip take tell test throw transform translate traverse trigger try turn unwrap update use
 validate verify visit wait walk wrap write yield
+analyze attempt cast clamp declare decrement group increment interpolate limit locate modify
+obtain prevent refresh reject retain rotate specify subscribe swap toggle trim unescape unregister
 """
 
 
@@ -50,7 +52,7 @@ def observe_voice(summary: str, entries: list[str]) -> Traits:
 def voice_summary(text: str, convention: Convention) -> str:
     moods = _TO_THIRD if convention.third_person else _TO_IMPERATIVE
     opening = _OPENING.match(text)
-    if opening and (verb := moods.get(opening[1].lower())):
+    if opening and convention.third_person is not None and (verb := moods.get(opening[1].lower())):
         second = f" {opening[2]} {moods.get(opening[3], opening[3])}" if opening[2] else ""
         text = verb + second + text[opening.end() :]
     return _punctuate(text, convention.capital, convention.period)

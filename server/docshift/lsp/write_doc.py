@@ -81,7 +81,7 @@ async def _write(ls: Session, uri: str, buffer: Buffer, symbol: Symbol) -> None:
         draft = await in_thread(lambda: ls.writer.draft(document, symbol, job.check))
         job.check()
 
-    await in_thread(lambda: workspace.ledger.record([(symbol.name, draft.edit.doc)]))
+    await in_thread(lambda: workspace.ledger.record([(symbol.qualified_name, draft.edit.doc)]))
     while (current := ls.buffers.get(uri)) is not None:
         edit = await in_thread(partial(_verified, draft, buffer, current))
         if ls.buffers.get(uri) is current:

@@ -24,6 +24,9 @@ class Language:
     load_grammar: Callable[[], object]
     queries: tuple[str, ...]
     read_symbol: Callable[[Scope, Lines], Symbol | None]
+    void_type: str = "void"
+    # The type that code suggests for the untyped parameter of a given name.
+    type_from_use: Callable[[str, str], str] = lambda name, code: ""
     # The encoding that a file's bytes declare.
     encoding: Callable[[bytes], str] = lambda _: "utf-8"
     # The program without its docs according to the language's own parser, if that accepts it.

@@ -48,6 +48,7 @@ class Parsed:
             parent = symbol.parent = scope.outer.symbol if scope.outer else None
             if parent and parent.kind == "class":
                 symbol.bases = symbol.bases if symbol.kind == "class" else parent.bases
+                parent.members.append(symbol)
                 symbol.private |= parent.private
                 if symbol.kind == "constructor":
                     parent.params = symbol.params
@@ -64,15 +65,21 @@ class Parsed:
         starting = [symbol for symbol in touching if symbol.line == line + 1]
         return starting[0] if starting else touching[-1] if touching else None
 
-    def code(self, symbol: Symbol, limit: int | None = None) -> str:
-        """Give a symbol's source, dedented and without any docs, from its first `limit` bytes."""
-        end = symbol.end if limit is None else min(symbol.end, symbol.start + limit)
+    def code(self, symbol: Symbol, limit: int = MAX_BYTES) -> str:
+        """Give up to `limit` bytes of a symbol's source, dedented and without any docs.
+
+        Of a class's methods, only the constructor keeps more than its first line.
+        """
+        cuts = self._docs_within(symbol.start, symbol.end)
+        methods = (member for member in symbol.members if member.kind != "constructor")
+        bodies = ((self.lines.start(method.line), method.end) for method in methods)
+        cuts += [(start, end) for start, end in bodies if start < end]
         pieces, at = [self.lines.indent(symbol.start).encode()], symbol.start
-        for doc_start, doc_end in self._docs_within(symbol.start, end):
-            pieces.append(self.data[at:doc_start])
-            at = doc_end
-        pieces.append(self.data[at:end])
-        lines = b"".join(pieces).splitlines()
+        for start, end in sorted(cuts):
+            pieces.append(self.data[at:start])
+            at = max(at, end)
+        pieces.append(self.data[at : symbol.end])
+        lines = b"".join(pieces)[:limit].splitlines()
         kept = "\n".join(line.rstrip().decode("utf-8", "ignore") for line in lines if line.strip())
         return textwrap.dedent(kept)
 

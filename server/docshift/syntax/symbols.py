@@ -67,6 +67,7 @@ class Symbol:
     raises: tuple[str, ...] = ()
     asynchronous: bool = False
     parent: "Symbol | None" = field(default=None, repr=False, compare=False)
+    members: list["Symbol"] = field(default_factory=list, repr=False, compare=False)  # of a class
 
     @property
     def qualified_name(self) -> str:
@@ -80,6 +81,11 @@ class Symbol:
     def documented(self) -> bool:
         """Whether it has a doc with something in it."""
         return self.doc is not None and bool(self.doc.text.lstrip("rRuU").strip("\"'/* \t\r\n"))
+
+    @property
+    def void(self) -> bool:
+        """Whether it is a function that gives nothing back."""
+        return not (self.returns or self.yields or self.kind in ("class", "constructor"))
 
     @property
     def annotated(self) -> bool:

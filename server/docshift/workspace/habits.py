@@ -1,6 +1,7 @@
 """What a repository usually does: its votes, the kinds it documents, and its types."""
 
 import json
+import re
 from collections import Counter, defaultdict
 from functools import cached_property
 from typing import Any
@@ -94,7 +95,7 @@ class Habits:
         return False
 
     def usual_type(self, name: str, path: str, agreement: float) -> str:
-        """Give the type that docs agree on for a name: in the file, the folder, or everywhere."""
+        """Give the type that a share of the nearest docs agree on for a name."""
         rows = self._database.rows(
             "SELECT type, path = ?, folder = (SELECT folder FROM files WHERE path = ?) FROM types"
             " JOIN symbols ON symbols.id = symbol JOIN files ON files.id = file"
@@ -104,6 +105,8 @@ class Habits:
             name,
             self._language.family,
         )
+        # A relative import means something else in another folder.
+        rows = [row for row in rows if row[2] or not re.search(r"import\(['\"]\.", row[0])]
         for level, needed in ((1, 1), (2, 2), (0, 2)):
             tally = Counter(row[0] for row in rows if row[level])
             if tally.total() >= needed + name.startswith("return "):

@@ -131,7 +131,11 @@ class Index:
             if doc is None:
                 continue
             types = [(row, entry.name, entry.type) for entry in doc.params if entry.type]
-            types += [(row, return_key(symbol.name), e.type) for e in doc.returns if e.type]
+            types += [
+                (row, return_key(symbol.name), e.type)
+                for e in doc.returns
+                if e.type and symbol.returns
+            ]
             connection.executemany("INSERT INTO types VALUES (?, ?, ?)", types)
             if is_good_example(doc):
                 code = parsed.code(symbol, CODE_BYTES)[:_KEPT_CHARACTERS]

@@ -17,7 +17,7 @@ class Ledger:
         self._database = Database(cache_folder("ledger") / _FILE, _SCHEMA)
 
     def record(self, docs: Iterable[tuple[str, str]]) -> None:
-        """Note pairs of a symbol's name and the doc written for it."""
+        """Note pairs of a symbol's qualified name and the doc written for it."""
         with self._database.transaction() as connection:
             rows = [(_key(name, doc),) for name, doc in docs]
             connection.executemany("INSERT OR IGNORE INTO written VALUES (?)", rows)

@@ -14,8 +14,8 @@ from docshift.workspace.terms import code_terms, words
 CANDIDATES = 40  # from each of the three sources
 _QUERY_TERMS = 32
 _NAME_WEIGHT = 4.0
-_VECTOR_WEIGHT = 1.0
-_NEAR_WEIGHT = 0.3
+_VECTOR_WEIGHT = 3.0
+_NEAR_WEIGHT = 0.15
 _KIND_WEIGHT = 0.3
 
 
@@ -41,7 +41,7 @@ def search(
     lexical = _bm25(index, query)
     cosines = cosines or {}
     floor = min(cosines.values(), default=0.0)
-    nearby = _nearby(index, query) if origin == "repo" else []
+    nearby = _nearby(index, query) if origin != "org" else []
     ids = json.dumps([*lexical, *cosines, *nearby])
     rows = index.database.rows(
         f"SELECT examples.id, path, line, owner, name, kind, code, doc, test FROM {EXAMPLES}"

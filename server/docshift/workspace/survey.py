@@ -34,7 +34,9 @@ def survey(parsed: Parsed, ledger: Ledger) -> Survey:
 
 
 def _written_by_a_person(symbol: Symbol, ledger: Ledger) -> bool:
-    return symbol.documented and not (symbol.doc and ledger.holds(symbol.name, symbol.doc.text))
+    return symbol.documented and not (
+        symbol.doc and ledger.holds(symbol.qualified_name, symbol.doc.text)
+    )
 
 
 def is_good_example(doc: Doc) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from docshift.comments.prose import first_sentence
 from docshift.models.interface import is_finished
+from docshift.syntax.symbols import Symbol
 from docshift.workspace.example import Example
 from docshift.workspace.terms import words
 
@@ -12,6 +13,15 @@ from docshift.workspace.terms import words
 _LITERAL = re.compile(r"https?://\S+|\b\w+(?:_\w+|(?<=[a-z])[A-Z]\w*)\b|\b\d{2,}\b")
 _QUOTED = re.compile(r"`+([^`]+)`+|\{@link ([^}]+)\}")
 _LOOP = re.compile(r"(\b\w.{2,60}?)(\W+\1\b){2}")
+# Words that any doc may use about any code.
+_GENERIC = """
+a about add all also an and any are as at based be been by call can check class contain convert
+create current default determine do does each either else false for from function get given has
+have if in indicate instance into is it its list make may method new no none not null number object
+of on one only or other otherwise provided represent return set should specified string that the
+their them then there these this those to true use used using value was when where whether which
+will with within would
+"""
 _ALWAYS_KNOWN = frozenset(["true", "false", "none", "null", "undefined", "self", "this"])
 
 
@@ -20,7 +30,7 @@ def clean(raw: str) -> str:
     text = first_sentence(raw.strip().partition("\n")[0])
     if not is_finished(raw) and not text.endswith("."):  # It was cut off: keep whole clauses.
         text = re.split(r",| \(| -", text)[0] if re.search(r",| \(| -", text) else ""
-    text = re.sub(r":$", ".", text.lstrip("-*#:> ").strip())
+    text = re.sub(r":$", ".", re.sub(r"^([-*#:>]+ +)+", "", text))
     usable = re.search(r"[^\W\d_]{2}", text) and not text.startswith("```")
     return text if usable and text.count("`") % 2 == 0 and not _LOOP.search(text) else ""
 
@@ -36,22 +46,23 @@ def unknown_names(text: str, source: str) -> list[str]:
     ]
 
 
-def lenders(text: str, context: str, examples: Sequence[Example]) -> list[Example]:
+def lenders(text: str, symbol: Symbol, context: str, examples: Sequence[Example]) -> list[Example]:
     """List the examples whose own subject the text took over: "Stops" on `seek`, from `stop`.
 
-    Such a word is in the example's name and doc, and nowhere in the code being documented.
+    The sign is a word of the example's summary that is nowhere in `context`, the code being
+    documented. One such word is enough if the example's code has it, and otherwise it takes two.
+    A namesake's doc is usually right as it stands, except for the class that it names.
     """
-    foreign = _stems(text) - _stems(context)
-    return [
-        example
-        for example in examples
-        if foreign & _stems(example.qualified_name) & _stems(example.doc.summary)
-    ]
+    foreign = _stems(text) - _stems(context) - _stems(_GENERIC)
 
+    def lent(example: Example) -> bool:
+        taken = foreign & _stems(example.doc.summary)
+        if example.name == symbol.name:
+            return bool(taken & _stems(example.owner))
+        return len(taken) > 1 or bool(taken & _stems(f"{example.qualified_name} {example.code}"))
 
-_GENERIC = "get set is has to from of for in on a an the and or with check create return make"
+    return list(filter(lent, examples))
 
 
 def _stems(text: str) -> set[str]:
-    stems = {re.sub(r"(?<=...)(ing|ed|es|s|e)$", "", word)[:6] for word in words(text)}
-    return stems - {re.sub(r"e$", "", word) for word in _GENERIC.split()}
+    return {re.sub(r"(?<=...)(ing|ed|es|s|e)$", "", word)[:6] for word in words(text)}

@@ -45,7 +45,7 @@ class Composer:
 
         summary, examples, prefix = self._summary(outline, list(candidates[:EXAMPLES]))
         doc.summary = voice_summary(summary, self.convention)
-        said = answered(summary_slot(self.query.symbol.qualified_name), summary)
+        said = answered(summary_slot(self.query.symbol), summary)
         bare = build_prefix([], self.query.path, self.query.code, outline)
         for attempt in dict.fromkeys((prefix, bare)):
             slots = [entry_slot(section, entry) for section, _, entry in open_entries]
@@ -77,13 +77,13 @@ class Composer:
 
     def _summary(self, outline: Doc, examples: list[Example]) -> tuple[str, list[Example], str]:
         query = self.query
-        slot = summary_slot(query.symbol.qualified_name)
+        slot = summary_slot(query.symbol)
         context = f"{query.path} {query.symbol.owner} {' '.join(query.symbol.bases)} {query.code}"
         while True:
             prefix = build_prefix(examples, query.path, query.code, outline)
             summary = clean(self.model.fill(prefix, [slot], self.check)[0])
             unknown = unknown_names(summary, self.source + query.path)
-            blamed = lenders(summary, context, examples)
+            blamed = lenders(summary, query.symbol, context, examples)
             blamed += [e for e in examples if any(name in e.doc.summary for name in unknown)]
             if summary and not (blamed or (unknown and examples)):
                 return summary, examples, prefix

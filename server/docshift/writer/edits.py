@@ -86,6 +86,7 @@ def _tokens(parsed: Parsed, docs: set[tuple[int, int]]) -> Iterator[tuple[int, b
         if node.child_count:
             pending += [(child, depth + intact) for child in node.children]
         elif node.is_extra:  # A comment moves in the tree when a statement appears before it.
-            yield 0, parsed.data[node.start_byte : node.end_byte].strip()
+            if comment := parsed.data[node.start_byte : node.end_byte].strip().strip(b"\\"):
+                yield 0, comment
         else:
             yield depth, parsed.data[node.start_byte : node.end_byte]

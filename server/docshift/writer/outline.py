@@ -1,59 +1,73 @@
 """The entries that a doc needs, with their types: all that is known before the model is asked."""
 
 import re
-from collections.abc import Callable
+from dataclasses import dataclass
 
 from docshift.comments.convention import Convention
 from docshift.comments.doc import Doc, Entry
-from docshift.syntax.symbols import Param, Symbol
+from docshift.syntax.language import Language
+from docshift.syntax.symbols import Param
+from docshift.workspace.habits import Habits
 from docshift.workspace.index import return_key
-
-# The type that the repository's docs give a name, if at least that share of them agree.
-UsualType = Callable[[str, float], str]
+from docshift.workspace.retrieve import Query
+from docshift.workspace.terms import words
 
 _ITERATOR = re.compile(
-    r"(?:\w+\.)?(?:Async)?(?:Iterator|Iterable\w*|Generator)[\[<]([^,]*?)[\]>,].*"
+    r"(?:\w+\.)?(?:Async)?(?:Iterator|Iterable\w*|Generator)[\[<]([^,\[<]*)[\]>,].*"
 )
 
 
-def outline(symbol: Symbol, convention: Convention, usual_type: UsualType) -> Doc:
-    # JSDoc's tags cannot do without a type where the others have one.
-    braced = convention.style in ("jsdoc", "tsdoc")
-    unknown = convention.any_type if braced else ""
+@dataclass
+class Outliner:
+    query: Query
+    language: Language
+    convention: Convention
+    habits: Habits
 
-    def entry(param: Param, name: str) -> Entry:
+    def outline(self) -> Doc:
+        symbol, convention, doc = self.query.symbol, self.convention, Doc()
+        for param in symbol.params if convention.params else ():
+            doc.params.append(self._param(param, param.name))
+            if convention.keys:
+                doc.params += [self._param(k, f"{param.name}.{k.name}") for k in param.children]
+        if symbol.returns and convention.returns:
+            usual = self.habits.usual_type(return_key(symbol.name), self.query.path, 0.85)
+            doc.returns.append(
+                self._result(symbol.return_type or symbol.evident_return_type or usual)
+            )
+        elif symbol.yields and convention.yields:
+            item = _ITERATOR.fullmatch(symbol.return_type)
+            doc.yields.append(self._result(item[1] if item else ""))
+        elif convention.void_returns and convention.return_types and symbol.void:
+            doc.returns.append(self._result(self.language.void_type))
+        if convention.raises:
+            doc.raises += [Entry(type=name) for name in symbol.raises]
+        return doc
+
+    def _param(self, param: Param, name: str) -> Entry:
         type_ = ""
-        if convention.param_types:
-            type_ = param.type or param.evident_type or usual_type(param.name, 0.6) or unknown
-            type_ = type_.removesuffix("[]") if param.prefix else type_
+        if self.convention.param_types:
+            type_ = param.type or param.evident_type or self._likely_type(param)
+            type_ = (
+                type_.removesuffix("[]") if param.prefix else type_
+            ) or self.convention.any_type
         return Entry(name, type_, "", param.optional, param.default, param.prefix)
 
-    doc = Doc()
-    for param in symbol.params if convention.params else ():
-        doc.params.append(entry(param, param.name))
-        if convention.keys:
-            doc.params += [entry(key, f"{param.name}.{key.name}") for key in param.children]
+    def _likely_type(self, param: Param) -> str:
+        """Go by what the repository calls this name, by its use, or by its last word."""
+        path, last = self.query.path, words(param.name)[-1:]
+        if usual := self.habits.usual_type(param.name, path, 0.6):
+            return usual
+        used = "" if param.prefix else self.language.type_from_use(param.name, self.query.code)
+        if used in ("", "Object", "Array") and last and last != [param.name]:
+            return self.habits.usual_type(last[0], path, 0.7) or used
+        return used
 
-    def result(type_: str) -> str:
-        if braced and symbol.asynchronous and symbol.returns + (type_ == "void"):
-            type_ = type_ if type_.startswith("Promise") else f"Promise<{type_}>"
-        return type_ if convention.return_types else ""
-
-    if symbol.returns and convention.returns:
-        known = symbol.return_type or symbol.evident_return_type
-        doc.returns.append(
-            Entry(type=result(known or usual_type(return_key(symbol.name), 0.85) or unknown))
+    def _result(self, type_: str) -> Entry:
+        symbol, type_ = self.query.symbol, type_ or self.convention.any_type
+        promised = (
+            self.language.family == "javascript" and symbol.asynchronous and not symbol.yields
         )
-    elif symbol.yields and convention.yields:
-        item = _ITERATOR.fullmatch(symbol.return_type)
-        simple = item and not re.search(r"[\[<]", item[1])
-        doc.yields.append(Entry(type=result(item[1] if item and simple else unknown)))
-    elif convention.void_returns and convention.return_types and is_void(symbol):
-        doc.returns.append(Entry(type=result("void" if braced else "None")))
-    if convention.raises:
-        doc.raises += [Entry(type=name) for name in symbol.raises]
-    return doc
-
-
-def is_void(symbol: Symbol) -> bool:
-    return not (symbol.returns or symbol.yields or symbol.kind in ("class", "constructor"))
+        if promised and not type_.startswith("Promise"):
+            type_ = f"Promise<{type_}>"
+        return Entry(type=type_ if self.convention.return_types else "")

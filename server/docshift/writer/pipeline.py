@@ -23,7 +23,7 @@ from docshift.workspace.survey import survey
 from docshift.workspace.workspace import Workspace
 from docshift.writer.compose import EXAMPLES, Composer
 from docshift.writer.edits import Edit, place
-from docshift.writer.outline import outline
+from docshift.writer.outline import Outliner
 
 _MAX_CODE_BYTES = 20 * CODE_BYTES
 
@@ -80,9 +80,7 @@ class Writer:
         candidates = workspace.examples(query, EXAMPLES, next(iter(vectors), None), local)
         convention = workspace.convention(document.path, parsed.language, symbol, document.votes)
 
-        empty = outline(
-            symbol, convention, lambda name, share: habits.usual_type(name, path, share)
-        )
+        empty = Outliner(query, parsed.language, convention, habits).outline()
         composer = Composer(model, query, parsed.text, convention, check)
         doc, examples = composer.compose(empty, candidates)
         text = render(doc, convention, symbol.placement.indent, document.encoding)

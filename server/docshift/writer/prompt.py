@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from docshift.comments.doc import Doc, Entry
 from docshift.config import SECTIONS
 from docshift.models.interface import Slot
+from docshift.syntax.symbols import Symbol
 from docshift.workspace.example import Example
 
 _EXAMPLE_CHARACTERS = 330  # about 100 tokens
@@ -42,8 +43,9 @@ def build_prefix(examples: Sequence[Example], path: str, code: str, wanted: Doc)
     return f"{_PRIMER}{shown}File: {path}\n{_abridged(code)}\n"
 
 
-def summary_slot(name: str) -> Slot:
-    return Slot(f"What `{name}` does:", _SUMMARY_TOKENS)
+def summary_slot(subject: Symbol | Example) -> Slot:
+    verb = "is" if subject.kind in ("class", "property") else "does"
+    return Slot(f"What `{subject.qualified_name}` {verb}:", _SUMMARY_TOKENS)
 
 
 def entry_slot(section: str, entry: Entry) -> Slot:
@@ -56,7 +58,7 @@ def answered(slot: Slot, text: str) -> str:
 
 def _example(example: Example, wanted: Doc) -> str:
     text = f"File: {example.path}\n{_head(example.code, _EXAMPLE_CHARACTERS)}\n"
-    text += answered(summary_slot(example.qualified_name), example.doc.summary)
+    text += answered(summary_slot(example), example.doc.summary)
     names = {entry.name for entry in wanted.params}
     for section in (name for name in SECTIONS if wanted.section(name)):
         entries = [entry for entry in example.doc.section(section) if 0 < len(entry.text) < 160]

@@ -20,7 +20,13 @@ class Style:
     defaults: dict[str, Any] = field(default_factory=dict)  # where they differ from `Convention`
 
 
-_BLOCK = {"summary_below": True, "third_person": True, "blank_between_sections": False, "width": 80}
+_BLOCK = {
+    "summary_below": True,
+    "third_person": True,
+    "blank_between_sections": False,
+    "width": 80,
+    "any_type": "*",
+}
 _TYPED = {"param_types": True, "return_types": True}
 
 STYLES = {

@@ -33,7 +33,7 @@ def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
             traits["blank_between_sections"] = not lines[number - 1]
         if name != "yields" and not heading[name].startswith("Keyword"):
             traits[f"{name}_label"] = heading[name]
-        doc.section(name).extend(_entries(name, body, traits))
+        doc.section(name).extend(_entries(name, body))
     if first is not None:
         traits["style"] = "google"
     return first
@@ -43,10 +43,10 @@ def _indented(lines: list[str], margin: int) -> list[str]:
     return list(takewhile(lambda line: not line or indent_of(line) > margin, lines))
 
 
-def _entries(section: str, body: list[str], traits: Traits) -> list[Entry]:
+def _entries(section: str, body: list[str]) -> list[Entry]:
     if section == "params":
         matches = ((_PARAM.fullmatch(head), rest) for head, rest in items(body))
-        return [read_param(m[1], m[2] or "", f"{m[3]}\n{rest}", traits) for m, rest in matches if m]
+        return [read_param(m[1], m[2] or "", f"{m[3]}\n{rest}") for m, rest in matches if m]
     texts = [f"{head}\n{rest}" for head, rest in items(body)]
     if section != "raises":
         texts = ["\n".join(line.strip() for line in body)]

@@ -55,8 +55,8 @@ def _entry(section: str, text: str, traits: Traits) -> Entry:
         name, default, text = match[1] or match[3], match[2] or "", match[4]
         optional = match[1] is not None
     if text and section in ("params", "returns"):
-        traits["hyphen" if section == "params" else "return_hyphen"] = text.startswith("-")
-    return Entry(name, type_.removeprefix("..."), text.lstrip("- "), optional, default[1:])
+        traits["hyphen" if section == "params" else "return_hyphen"] = text.startswith("- ")
+    return Entry(name, type_.removeprefix("..."), re.sub(r"^-\s+", "", text), optional, default[1:])
 
 
 def _split_type(text: str) -> tuple[str, str]:

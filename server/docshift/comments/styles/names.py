@@ -3,15 +3,13 @@
 import re
 
 from docshift.comments.convention import Convention
-from docshift.comments.doc import Entry, Traits
+from docshift.comments.doc import Entry
 
 
-def read_param(name: str, type_: str, text: str, traits: Traits) -> Entry:
+def read_param(name: str, type_: str, text: str) -> Entry:
     bare = name.lstrip("\\*")
-    if bare != name or bare in ("args", "kwargs"):
-        traits["stars"] = "\\*" if "\\" in name else "*" * (bare != name)
     plain = re.sub(r",\s*(optional|default).*|\s*\((optional|default).*", "", type_.strip())
-    return Entry(bare, plain, text, optional=plain != type_.strip())
+    return Entry(bare, plain, text, plain != type_.strip(), prefix=name.removesuffix(bare))
 
 
 def param_name(entry: Entry, convention: Convention) -> str:

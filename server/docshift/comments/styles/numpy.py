@@ -27,7 +27,7 @@ def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
         for head, text in items(lines[start + 2 : end]):
             names, colon, type_ = (part.strip() for part in head.partition(":"))
             if section == "params":
-                doc.params += [read_param(n.strip(), type_, text, traits) for n in names.split(",")]
+                doc.params += [read_param(n.strip(), type_, text) for n in names.split(",")]
             else:
                 doc.section(section).append(Entry(type=type_ if colon else head, text=text))
     if not known:

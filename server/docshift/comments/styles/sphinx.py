@@ -34,7 +34,7 @@ def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
             traits[f"{kind}_label"] = label
         if kind == "params":
             type_, _, name = argument.rpartition(" ")
-            doc.params.append(read_param(name, type_, text, traits))
+            doc.params.append(read_param(name, type_, text))
         else:
             doc.section(kind).append(Entry(type=argument, text=text))
     if any(entry.type or entry.name in types for entry in doc.params):

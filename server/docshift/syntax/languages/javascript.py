@@ -9,6 +9,7 @@ from tree_sitter import Node
 
 from docshift.syntax.language import Language
 from docshift.syntax.languages.javascript_facts import read_facts
+from docshift.syntax.languages.javascript_types import type_from_use
 from docshift.syntax.leading import doc_above, placement_above
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope, comment, field_text, parts, text
@@ -222,6 +223,7 @@ JAVASCRIPT = Language(
     load_grammar=tree_sitter_javascript.language,
     queries=("javascript.scm",),
     read_symbol=_read_symbol,
+    type_from_use=type_from_use,
 )
 TYPESCRIPT = replace(
     JAVASCRIPT,

@@ -11,6 +11,7 @@
 
 (return_statement (_) @return)
 (throw_statement (_) @raise)
+(lexical_declaration "const" (variable_declarator) @constant)
 
 ; A file that exports anything keeps the rest private.
 (export_statement) @exports

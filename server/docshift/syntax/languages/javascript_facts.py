@@ -6,27 +6,11 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
-from docshift.syntax.nodes import Scope, agreed, ancestors, field_text, parts, text
+from docshift.syntax.languages.javascript_types import constructed, evident_type, returned_type
+from docshift.syntax.nodes import Scope, ancestors, field_text, parts, text
 from docshift.syntax.symbols import Param, Symbol
 
 _NO_VALUE = re.compile(r"(Promise<)?(void|never|undefined)>?|asserts .*")
-_COMPARISONS = {"===", "!==", "==", "!=", "<", ">", "<=", ">=", "instanceof", "in"}
-_BOOLEAN_CALLS = re.compile(r"Boolean|.*\.(test|some|every|has|includes|startsWith|endsWith)", re.S)
-_PREDICATE = re.compile(r"(.*\.)?_?(is|has)[A-Z]\w*", re.S)
-_STRING_CALLS = re.compile(r"String|.*\.(join|trim|toString|toLowerCase|toUpperCase)", re.S)
-_EVIDENT_TYPES = {
-    "true": "boolean",
-    "false": "boolean",
-    "number": "number",
-    "string": "string",
-    "template_string": "string",
-    "array": "Array",
-    "object": "Object",
-    "regex": "RegExp",
-    "arrow_function": "Function",
-    "function_expression": "Function",
-    "null": "null",
-}
 
 
 def read_facts(symbol: Symbol, scope: Scope, signature: Node) -> None:
@@ -47,11 +31,9 @@ def read_facts(symbol: Symbol, scope: Scope, signature: Node) -> None:
         symbol.returns = not _NO_VALUE.fullmatch(symbol.return_type)
     else:
         symbol.returns = any(not re.match(r"undefined$|void\b", text(value)) for value in values)
-    types = [_evident_type(value) for value in values]
-    evident = agreed(found for found in types if found != "null")
-    symbol.evident_return_type = evident + "|null" if evident and "null" in types else evident
+    symbol.evident_return_type = returned_type(values, scope, symbol.owner)
 
-    thrown = (_constructed(value) for value in scope["raise"] if _escapes(value, node))
+    thrown = (constructed(value) for value in scope["raise"] if _escapes(value, node))
     symbol.raises = tuple(dict.fromkeys(name for name in thrown if name))
 
 
@@ -84,7 +66,7 @@ def _param(node: Node) -> Param:
         return Param(text(node))
     param = _param(target)
     default = node.child_by_field_name("value") or node.child_by_field_name("right")
-    evident = _evident_type(default).removesuffix("null") if default else ""
+    evident = evident_type(default).removesuffix("null") if default else ""
     return replace(
         param,
         type=_annotation(node, "type"),
@@ -97,36 +79,6 @@ def _param(node: Node) -> Param:
 def _annotation(node: Node, name: str) -> str:
     written = re.sub(r"/\*.*?\*/|\s//[^\n]*", "", text(node.child_by_field_name(name)), flags=re.S)
     return " ".join(written.split()).lstrip(": ")
-
-
-def _evident_type(value: Node | None, depth: int = 0) -> str:
-    if value is None or depth > 50:
-        return ""
-    operator = field_text(value, "operator")
-    if value.type == "parenthesized_expression" and parts(value):
-        return _evident_type(parts(value)[-1], depth + 1)
-    if operator == "!" or operator in _COMPARISONS:
-        return "boolean"
-    if operator in ("-", "*", "/", "%", "**"):
-        return "number"
-    if value.type == "ternary_expression" or operator in ("&&", "||", "??", "+"):
-        sides = [_evident_type(side, depth + 1) for side in parts(value)[-2:]]
-        if operator == "+" and "string" in sides:
-            return "string"
-        return "boolean" if operator == "&&" and sides[-1] == "boolean" else agreed(sides)
-    if value.type == "call_expression":
-        callee = field_text(value, "function")
-        if _BOOLEAN_CALLS.fullmatch(callee) or _PREDICATE.fullmatch(callee):
-            return "boolean"
-        return "string" if _STRING_CALLS.fullmatch(callee) else ""
-    return _EVIDENT_TYPES.get(value.type) or (
-        _constructed(value) if value.type == "new_expression" else ""
-    )
-
-
-def _constructed(value: Node) -> str:
-    name = field_text(value, "constructor") or field_text(value, "function")
-    return name if re.fullmatch(r"([\w$]+\.)*[A-Z][\w$]*", name) else ""
 
 
 def _escapes(thrown: Node, function: Node) -> bool:

@@ -247,6 +247,7 @@ PYTHON = Language(
     load_grammar=tree_sitter_python.language,
     queries=("python.scm",),
     read_symbol=_read_symbol,
+    void_type="None",
     encoding=_encoding,
     fingerprint=_fingerprint,
 )

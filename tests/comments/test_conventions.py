@@ -1,0 +1,218 @@
+"""A new doc takes the form of those around it."""
+
+import pytest
+
+from docshift.errors import SettingsError
+from docshift.syntax.languages.python import PYTHON
+from support import FakeModel, dedent, draft, make_tree, open_workspace
+
+PYTHON_CODE = "def {name}(size: int, step: int = 1, *rest) -> str:\n{doc}    raise KeyError\n"
+SCRIPT_CODE = (
+    "{doc}function {name}(size, step = 1) {{\n  throw new KeyError();\n  return 'x';\n}}\n"
+)
+
+PYTHON_DOCS = {
+    "google": '''
+        """Cut the cake.
+
+        Args:
+            size: Some words.
+            step: Some words.
+            *rest: Some words.
+
+        Returns:
+            Some words.
+
+        Raises:
+            KeyError: Some words.
+        """''',
+    "google with types": '''
+        """
+        Cuts the cake.
+
+        Arguments:
+          size (int): some words
+          step (int, optional): some words
+          rest: some words
+
+        Returns:
+          str: some words
+
+        """''',
+    "numpy": '''
+        """Cut the cake.
+
+        Parameters
+        ----------
+        size : int
+            Some words.
+        step : int, optional
+            Some words.
+        *rest
+            Some words.
+
+        Returns
+        -------
+        str
+            Some words.
+
+        Raises
+        ------
+        KeyError
+            Some words.
+        """''',
+    "sphinx": """
+        '''Cut the cake.
+
+        :param size: Some words.
+        :type size: int
+        :param step: Some words.
+        :type step: int
+        :param *rest: Some words.
+        :returns: Some words.
+        :rtype: str
+        '''""",
+    "sphinx inline": '''
+        """
+        Cut the cake.
+
+        :param int size: some words
+        :param int step: some words
+        :param rest: some words
+
+        :raises KeyError: some words
+        """''',
+    "pep257": '"""Cut the cake."""',
+    "pep257 spread out": '"""\nCuts the cake\n"""',
+}
+SCRIPT_DOCS = {
+    "jsdoc": """
+        /**
+         * Cuts the cake.
+         * @param {any} size Some words.
+         * @param {number} [step=1] Some words.
+         * @returns {string} Some words.
+         * @throws {KeyError} Some words.
+         */""",
+    "jsdoc without text": """
+        /**
+         * Cut the cake
+         *
+         * @param {*} size
+         * @param {Number} step
+         * @return {String}
+         */
+         """,
+    "tsdoc": """
+        /**
+         * Cuts the cake.
+         *
+         * @param size - Some words.
+         * @param step - Some words.
+         *
+         * @returns Some words.
+         */""",
+    "one line": "/** Cuts the cake. */",
+}
+
+
+def peers(code, doc, count=5):
+    return "\n".join(code.format(name=f"cut{number}", doc=doc) for number in range(count))
+
+
+def python_peers(style, count=5):
+    lines = dedent(PYTHON_DOCS[style]).splitlines()
+    return peers(PYTHON_CODE, "".join(f"    {line}".rstrip() + "\n" for line in lines), count)
+
+
+def python_doc(root, path="new.py"):
+    make_tree(root, {path: PYTHON_CODE.format(name="cut", doc="")})
+    return draft(root, path, "cut", FakeModel("Cut the cake.")).text.replace("\n    ", "\n")
+
+
+@pytest.mark.parametrize("style", PYTHON_DOCS)
+def test_python_doc_matches_its_peers(tmp_path, style):
+    root = make_tree(tmp_path, {"old.py": python_peers(style)})
+    assert python_doc(root) == dedent(PYTHON_DOCS[style])
+    assert open_workspace(root).convention(root, PYTHON).style == style.split()[0]
+
+
+@pytest.mark.parametrize("style", SCRIPT_DOCS)
+def test_script_doc_matches_its_peers(tmp_path, style):
+    doc = dedent(SCRIPT_DOCS[style]) + "\n"
+    files = {"old.js": peers(SCRIPT_CODE, doc), "new.js": SCRIPT_CODE.format(name="cut", doc="")}
+    assert (
+        draft(make_tree(tmp_path, files), "new.js", "cut", FakeModel("Cut the cake.")).edit.text
+        == doc
+    )
+
+
+def test_the_folder_beats_the_repository(tmp_path):
+    files = {"a/old.py": python_peers("google", 20), "b/old.py": python_peers("numpy")}
+    root = make_tree(tmp_path, files)
+    assert python_doc(root, "b/new.py") == dedent(PYTHON_DOCS["numpy"])
+    assert python_doc(root, "c/new.py") == dedent(PYTHON_DOCS["google"])
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("pyproject.toml", "[tool.ruff.lint.pydocstyle]\nconvention = 'numpy'"),
+        ("ruff.toml", "lint.pydocstyle.convention = 'numpy'"),
+        ("setup.cfg", "[flake8]\ndocstring_convention = NumPy"),
+        ("pyproject.toml", "[tool.pydoclint]\nstyle = 'numpy'"),
+    ],
+)
+def test_a_linter_beats_inference(tmp_path, name, content):
+    root = make_tree(tmp_path, {"old.py": python_peers("google"), name: content})
+    assert "Parameters\n----------" in python_doc(root)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("docshift.toml", "convention = 'sphinx'\nsections = ['params']"),
+        ("docshift.toml", b"\xef\xbb\xbfConvention = 'Sphinx'\r\nsections = 'params'\r\n"),
+        (
+            "pyproject.toml",
+            "[tool.docshift]\nconvention = ['sphinx', 'tsdoc']\nsections = ['params']",
+        ),
+    ],
+)
+def test_settings_beat_a_linter(tmp_path, name, content):
+    files = {"old.py": python_peers("pep257"), "ruff.toml": "lint.pydocstyle.convention = 'numpy'"}
+    doc = python_doc(make_tree(tmp_path, {**files, name: content}))
+    assert ":param size: Some words." in doc
+    assert ":return" not in doc
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("convention = 'javadoc2'", "`convention` must be among google"),
+        ("width = 'wide'", "`width` must be a whole number"),
+        ("version = 2", "only version 1"),
+        ("width = ", "line 1|end of document"),
+    ],
+)
+def test_wrong_settings_name_the_file_and_the_cause(tmp_path, content, cause):
+    with pytest.raises(SettingsError, match=rf"docshift\.toml: .*({cause})"):
+        open_workspace(make_tree(tmp_path, {"docshift.toml": content}))
+
+
+def test_long_text_is_wrapped_at_the_width(tmp_path):
+    root = make_tree(tmp_path, {"a.py": "def f(a):\n    pass\n", "docshift.toml": "width = 50"})
+    words = "Say one, two, three, four, five, six, seven, eight, nine and `a` too."
+    lines = draft(root, "a.py", "f", FakeModel(words, entry=words)).edit.text.splitlines()
+    assert 44 < max(map(len, lines)) <= 50
+
+
+def test_destructured_keys_and_void_results_in_jsdoc(tmp_path):
+    old = peers("/**\n * Go on.\n * @returns {{void}}\n */\nfunction {name}() {{}}\n", "")
+    root = make_tree(tmp_path, {"old.js": old, "a.js": "async function f({ a = 1 }, ...b) {}\n"})
+    assert draft(root, "a.js", "f").text.splitlines()[2:-1] == [
+        " * @param {Object} options Some words.",
+        " * @param {number} [options.a] Some words.",
+        " * @param {...*} b Some words.",
+        " * @returns {Promise<void>}",
+    ]

@@ -1,0 +1,33 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from support import stop_model_process
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Keep the tests away from the user's own cache, settings and model process."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("DOCSHIFT_")]:
+            if name != "DOCSHIFT_SCREENSHOT":
+                patch.delenv(name)
+        patch.delenv("VIRTUAL_ENV", raising=False)
+        patch.setenv("DOCSHIFT_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("DOCSHIFT_DEVICE", "cpu")
+        patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+        yield
+        stop_model_process()
+
+
+@pytest.fixture
+def own_cache(tmp_path_factory, monkeypatch):
+    """A cache, and so a model process, that no other test shares."""
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("DOCSHIFT_CACHE_DIR", str(folder))
+    yield folder
+    stop_model_process()

@@ -1,0 +1,175 @@
+"""A real server process and a real model, driven as an editor would."""
+
+import asyncio
+import re
+
+import pytest
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.client import LanguageClient
+
+from support import DOCSHIFT, SMALL_MODEL, make_repo, model_process, stop_model_process
+
+PEERS = "".join(f'def {n}_side(s):\n    """Give the {n} side."""\n' for n in ("a", "b", "c", "d"))
+TRIPLE = "def triple(n):\n    return n * 3\n"
+
+
+class Editor(LanguageClient):
+    def __init__(self):
+        super().__init__("test", "1")
+        # The library would read every action that has a command as a bare command.
+        converter = self.protocol._converter
+        converter.register_structure_hook(
+            types.Command | types.CodeAction,
+            lambda raw, _: converter.structure(raw, types.CodeAction),
+        )
+        self.edits, self.messages, self.progress = [], [], asyncio.Queue()
+
+        @self.feature(types.WORKSPACE_APPLY_EDIT)
+        def apply_edit(params):
+            self.edits += params.edit.document_changes
+            return types.ApplyWorkspaceEditResult(applied=True)
+
+        self.feature(types.WINDOW_SHOW_MESSAGE)(lambda params: self.messages.append(params.message))
+        self.feature(types.PROGRESS)(lambda params: self.progress.put_nowait(params.token))
+        self.feature(types.WINDOW_WORK_DONE_PROGRESS_CREATE)(lambda params: None)
+        self.feature("docshift/statusChanged")(lambda params: None)
+
+    def open(self, uri, text, language="python"):
+        item = types.TextDocumentItem(uri, language, 1, text)
+        self.text_document_did_open(types.DidOpenTextDocumentParams(item))
+        return uri
+
+    def type(self, uri, version, line, column, text):
+        change = types.TextDocumentContentChangePartial(at(line, column), text)
+        document = types.VersionedTextDocumentIdentifier(version, uri)
+        self.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
+
+    async def actions(self, uri, line, column=0):
+        document, context = types.TextDocumentIdentifier(uri), types.CodeActionContext([])
+        params = types.CodeActionParams(document, at(line, column), context)
+        return await self.text_document_code_action_async(params)
+
+    async def ask(self, uri, line, column=0):
+        """Choose the code action, and give the running command."""
+        [action] = await self.actions(uri, line, column)
+        assert (action.title, action.edit) == ("Write doc comment", None)
+        params = types.ExecuteCommandParams(action.command.command, action.command.arguments)
+        return self.protocol.send_request_async(types.WORKSPACE_EXECUTE_COMMAND, params, "write")
+
+
+def at(line, column):
+    return types.Range(types.Position(line, column), types.Position(line, column))
+
+
+@pytest.fixture
+def roots(tmp_path):
+    remotes = {name: f"git@example.com:{name}/{name}-lib.git" for name in ("one", "two")}
+    return [make_repo(tmp_path / name, {"peers.py": PEERS}, url) for name, url in remotes.items()]
+
+
+@pytest.fixture
+async def editor(roots, monkeypatch):
+    monkeypatch.setenv("DOCSHIFT_MODEL", SMALL_MODEL)
+    client = Editor()
+    await client.start_io(DOCSHIFT, "serve")
+    window = types.WindowClientCapabilities(work_done_progress=True)
+    folders = [types.WorkspaceFolder(root.as_uri(), root.name) for root in roots]
+    await client.initialize_async(
+        types.InitializeParams(types.ClientCapabilities(window=window), workspace_folders=folders)
+    )
+    client.initialized(types.InitializedParams())
+    yield client
+    await client.shutdown_async(None)
+    client.exit(None)
+    await client.stop()
+
+
+@pytest.fixture
+def uri(roots):
+    return (roots[0] / "new.py").as_uri()
+
+
+async def test_the_action_is_offered_only_inside_a_symbol_without_a_doc(editor, uri):
+    editor.open(uri, f"x = 1\n{TRIPLE}{PEERS}")
+    assert [len(await editor.actions(uri, line)) for line in range(5)] == [0, 1, 1, 0, 0]
+
+
+async def test_an_unsaved_change_below_a_form_feed_lands_on_its_line(editor, uri):
+    editor.open(uri, f'A = "😀\u2028"\n\f\n{TRIPLE}'.replace("\n", "\r\n"))
+    editor.type(uri, 2, 2, 0, "B = 2\r\n")
+    await (await editor.ask(uri, 4))
+    [change] = editor.edits
+    assert (change.text_document.version, change.edits[0].range) == (2, at(4, 0))
+    assert re.fullmatch(r'(?s)    """.+"""\r\n', change.edits[0].new_text)
+
+
+async def test_columns_count_utf16_units(editor):
+    uri = editor.open("untitled:Untitled-1", 'const o = { a: "😀😀",f() {} };\n', "javascript")
+    await (await editor.ask(uri, 0, 23))
+    assert editor.edits[0].edits[0].range == at(0, 22)
+
+
+async def test_typing_elsewhere_moves_the_doc_and_the_server_answers_meanwhile(editor, uri):
+    command = await editor.ask(editor.open(uri, TRIPLE), 0)
+    await editor.progress.get()
+    editor.type(uri, 2, 0, 0, "import os\n\n")
+    assert len(await editor.actions(uri, 2)) == 1
+    assert not command.done()
+    await command
+    [change] = editor.edits
+    assert (change.text_document.version, change.edits[0].range) == (2, at(3, 0))
+
+
+async def test_no_edit_is_made_to_a_symbol_that_changed(editor, uri):
+    command = await editor.ask(editor.open(uri, TRIPLE), 0)
+    await editor.progress.get()
+    editor.type(uri, 2, 0, 12, ", extra")
+    await command
+    assert editor.edits == []
+    assert "changed while" in editor.messages[0]
+
+
+@pytest.mark.parametrize("by", ["progress", "request"])
+async def test_cancelling_makes_no_edit(editor, uri, by):
+    command = await editor.ask(editor.open(uri, TRIPLE), 0)
+    token = await editor.progress.get()
+    if by == "progress":
+        editor.window_work_done_progress_cancel(types.WorkDoneProgressCancelParams(token))
+        await command
+    else:
+        editor.protocol.notify(types.CANCEL_REQUEST, types.CancelParams("write"))
+        with pytest.raises(JsonRpcException):
+            await command
+    await editor.progress.get()  # its end
+    await editor.actions(uri, 0)
+    await asyncio.sleep(0.5)
+    assert editor.edits == []
+
+
+async def test_the_model_process_dying_in_mid_request_is_survived(editor, uri):
+    stop_model_process()
+    command = await editor.ask(editor.open(uri, TRIPLE), 0)
+    while model_process() is None:
+        await asyncio.sleep(0.05)
+    await asyncio.sleep(0.5)
+    assert not command.done()
+    model_process().kill()
+    await command
+    assert (len(editor.edits), editor.messages) == (1, [])
+
+
+async def test_each_root_has_its_own_domain(editor, roots):
+    for root in roots:
+        uri = editor.open((root / "new.py").as_uri(), TRIPLE)
+        status = await editor.protocol.send_request_async("docshift/status", {"uri": uri})
+        assert (status.org, status.repo, status.examples) == (root.name, f"{root.name}-lib", 4)
+
+
+async def test_wrong_settings_are_reported_and_can_be_mended(editor, uri, roots):
+    (roots[0] / "docshift.toml").write_text("width = 'wide'")
+    await (await editor.ask(editor.open(uri, TRIPLE), 0))
+    assert "`width` must be" in editor.messages[0]
+    (roots[0] / "docshift.toml").write_text("width = 80")
+    await (await editor.ask(uri, 0))
+    assert len(editor.edits) == 1

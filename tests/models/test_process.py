@@ -1,0 +1,144 @@
+import json
+import os
+import stat
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from multiprocessing import AuthenticationError
+from multiprocessing.connection import Client
+from pathlib import Path
+
+import pytest
+
+from docshift.errors import Cancelled, ModelError
+from docshift.models.address import process_file
+from docshift.models.choice import CPU_MODEL, ENCODER, GPU_MODEL, choose_model
+from docshift.models.client import connect
+from docshift.models.download import locate
+from docshift.models.interface import Slot
+from support import SMALL_MODEL, make_tree, model_process, run_docshift, wait_until
+
+
+def small():
+    return connect(choose_model(SMALL_MODEL), lambda *_: None)
+
+
+def count(model):
+    return model.fill("one, two, three,", [Slot(" four,", 1)], lambda: None)
+
+
+def test_callers_share_one_private_process_that_is_replaced_if_it_dies(own_cache):
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(count, [small()] * 3)) == [[" five"]] * 3
+    first = model_process()
+    assert count(small()) == [" five"]
+    assert model_process() == first
+    assert not any("libtorch" in mapped.path for mapped in first.memory_maps())
+
+    address = json.loads(process_file("json").read_text())["at"]
+    for path in (process_file("json"), Path(address).parent):
+        assert not stat.S_IMODE(path.stat().st_mode) & 0o077
+    with pytest.raises(AuthenticationError):
+        Client(address, authkey=b"a guess")
+
+    first.kill()
+    assert count(small()) == [" five"]
+    assert model_process() != first
+
+
+def test_cancelling_stops_the_work():
+    model = small()
+    count(model)
+    deadline = time.monotonic() + 0.5
+
+    def check():
+        if time.monotonic() > deadline:
+            raise Cancelled
+
+    def idle():
+        return model_process().cpu_percent(0.3) < 10
+
+    before = model_process().cpu_times().user
+    with pytest.raises(Cancelled):
+        model.fill("word " * 8000, [Slot("", 1)], check)  # a minute's work
+    wait_until(idle)
+    assert model_process().cpu_times().user - before < 8
+
+
+def test_an_idle_process_leaves(own_cache, monkeypatch):
+    monkeypatch.setenv("DOCSHIFT_IDLE_SECONDS", "1")
+    assert count(small()) == [" five"]
+    wait_until(lambda: not process_file("json").exists())
+
+
+def test_a_broken_model_is_one_line_and_the_process_lives_on(tmp_path):
+    make_tree(tmp_path, {"model.safetensors": "junk", "config.json": "{"})
+    with pytest.raises(ModelError, match=r"\A[^\n]+\Z"):
+        count(connect(choose_model(str(tmp_path)), lambda *_: None))
+    assert count(small()) == [" five"]
+
+
+def test_a_repository_cannot_stand_in_for_a_model(tmp_path, monkeypatch):
+    monkeypatch.chdir(
+        make_tree(tmp_path, {f"{CPU_MODEL}/config.json": "", "acme/big/config.json": ""})
+    )
+    assert choose_model().model == choose_model(CPU_MODEL).model == CPU_MODEL
+    assert choose_model("acme/big").model == str(Path("acme/big").resolve())
+    monkeypatch.setenv("DOCSHIFT_MODEL", "acme/big")
+    assert choose_model().model == "acme/big"
+
+
+def test_a_gpu_gets_the_larger_model(monkeypatch):
+    monkeypatch.setenv("DOCSHIFT_DEVICE", "CUDA")
+    assert (choose_model().model, choose_model().device) == (GPU_MODEL, "cuda")
+
+
+# Runs in every Python process: notes and refuses any reach for the network, and notes telemetry.
+WATCHER = """
+import os, sys
+
+def note(text):
+    with open(os.environ["WATCH_LOG"], "a") as log:
+        print(text, file=log)
+
+def watch(event, arguments):
+    if event == "import" and arguments[0].startswith("openvino_telemetry."):
+        note(arguments[0])
+    if event == "socket.getaddrinfo" or (event == "socket.connect" and type(arguments[1]) is tuple):
+        note(event)
+        raise OSError("offline")
+
+note("watching")
+sys.addaudithook(watch)
+"""
+
+
+def test_once_downloaded_nothing_reaches_for_the_network(tmp_path, own_cache, monkeypatch):
+    root = make_tree(
+        tmp_path / "project",
+        {"a.py": 'def one():\n    """Give the number one."""\ndef two():\n    return 2\n'},
+    )
+    small()
+    locate(ENCODER, lambda *_: None)
+    log = tmp_path / "log"
+    make_tree(tmp_path / "site", {"sitecustomize.py": WATCHER})
+    monkeypatch.delenv("CI", raising=False)  # OpenVINO keeps quiet under CI by itself.
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    monkeypatch.setenv("WATCH_LOG", str(log))
+    assert run_docshift("index", root).returncode == 0
+    assert run_docshift("write", root, "--model", SMALL_MODEL).returncode == 0
+    assert log.read_text().split() == ["watching"] * 3  # two commands and the model process
+
+
+def test_the_first_download_reports_its_progress(tmp_path):
+    script = "from docshift.models.download import locate; import sys; locate(sys.argv[1], print)"
+    environment = {**os.environ, "HF_HUB_CACHE": str(tmp_path)}
+    outputs = [
+        subprocess.check_output([sys.executable, "-c", script, ENCODER], env=environment, text=True)
+        for _ in range(2)
+    ]
+    done = [int(line.split()[1]) for line in outputs[0].splitlines()]
+    assert len(set(done)) > 3
+    assert max(done) > 80_000_000
+    assert outputs[1] == ""

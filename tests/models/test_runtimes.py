@@ -1,0 +1,146 @@
+import json
+import shutil
+
+import numpy as np
+import peft
+import pytest
+import torch
+import transformers
+
+from docshift.errors import Cancelled
+from docshift.models import int8_runtime
+from docshift.models.download import locate
+from docshift.models.int8_runtime import Int8Runtime
+from docshift.models.interface import Slot, is_finished
+from docshift.models.torch_runtime import TorchRuntime
+
+PREFIX = "Country: France. Capital: Paris\nCountry: Spain. Capital: Madrid\n"
+SLOTS = [Slot("Country: Italy. Capital:", 8), Slot("Country: the state of Japan. Capital:", 8)]
+
+
+def carry_on():
+    pass
+
+
+def firsts(texts):
+    return [text.split()[0] for text in texts]
+
+
+@pytest.fixture(scope="module")
+def int8(small_model):
+    return Int8Runtime(small_model, None, 2)
+
+
+def int8_logits(runtime, text):
+    ids = runtime._tokenizer.encode(text).ids
+    runtime._read(ids[:-1], carry_on)
+    return ids, runtime._advance({0: ids[-1:]})[0].copy()
+
+
+def distance(logits, model, ids):
+    """Say how far logits are from a torch model's, relative to their spread."""
+    with torch.no_grad():
+        expected = model(torch.tensor([ids])).logits[0, -1].numpy()
+    return np.std(logits - expected) / np.std(expected)
+
+
+def test_both_runtimes_fill_slots_alike(int8, small_model):
+    texts = int8.fill(PREFIX, SLOTS, carry_on)
+    assert firsts(texts) == ["Rome", "Tokyo"]
+    assert all(map(is_finished, texts))
+    assert TorchRuntime(small_model, None, "cpu", 2).fill(PREFIX, SLOTS, carry_on) == texts
+
+
+def test_slots_see_neither_each_other_nor_an_earlier_prompt(int8):
+    slots = [Slot("def add(a, b):", 12), Slot("Once upon a", 12), Slot("Country: Peru.", 3)]
+    together = int8.fill(PREFIX, slots, carry_on)
+    int8.fill(PREFIX[:40] + "something else entirely\n", SLOTS, carry_on)
+    assert [int8.fill(PREFIX, [slot], carry_on)[0] for slot in slots] == together
+
+
+@pytest.mark.parametrize("after", [0, 1, 3])
+def test_a_cancelled_fill_leaves_the_cache_sound(int8, after):
+    checks = iter(range(after))
+
+    def check():
+        if next(checks, None) is None:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        int8.fill(PREFIX * 12, [Slot("Once upon a time there", 20)], check)
+    assert firsts(int8.fill(PREFIX, SLOTS, carry_on)) == ["Rome", "Tokyo"]
+
+
+def test_an_adapter_takes_effect_on_the_int8_path_as_in_torch(int8, small_model, tmp_path):
+    torch.manual_seed(0)
+    base = transformers.AutoModelForCausalLM.from_pretrained(small_model, dtype=torch.float32)
+    config = peft.LoraConfig(
+        r=4, lora_alpha=6, target_modules=["q_proj", "v_proj"], init_lora_weights=False
+    )
+    adapted = peft.get_peft_model(base, config).eval()
+    adapted.save_pretrained(tmp_path)
+    assert int8_runtime.supports(small_model, tmp_path)
+
+    ids, merged = int8_logits(Int8Runtime(small_model, tmp_path, 2), PREFIX)
+    _, plain = int8_logits(int8, PREFIX)
+    assert distance(merged, adapted, ids) < distance(plain, adapted, ids) / 3
+
+    settings = tmp_path / "adapter_config.json"
+    settings.write_text(json.dumps({**json.loads(settings.read_text()), "use_dora": True}))
+    assert not int8_runtime.supports(small_model, tmp_path)
+
+
+@pytest.fixture(scope="module")
+def tiny_qwen(small_model, tmp_path_factory):
+    """The GPU default's architecture, with random weights and a context of 64 tokens."""
+    torch.manual_seed(0)
+    config = transformers.Qwen2Config(
+        vocab_size=49152,
+        hidden_size=128,
+        intermediate_size=256,
+        num_hidden_layers=2,
+        num_attention_heads=4,
+        num_key_value_heads=2,
+        max_position_embeddings=64,
+        rope_parameters={"rope_type": "default", "rope_theta": 1e6},
+        initializer_range=0.1,
+        eos_token_id=2,
+    )
+    model = transformers.Qwen2ForCausalLM(config).eval()
+    for name, parameter in model.named_parameters():
+        if name.endswith("bias"):
+            torch.nn.init.normal_(parameter)
+    folder = tmp_path_factory.mktemp("qwen")
+    model.save_pretrained(folder)
+    for name in ("tokenizer.json", "tokenizer_config.json"):
+        shutil.copy(small_model / name, folder)
+    return folder, model
+
+
+def test_qwen2_on_the_int8_path_follows_torch(tiny_qwen):
+    folder, model = tiny_qwen
+    ids, logits = int8_logits(Int8Runtime(folder, None, 2), PREFIX)
+    assert distance(logits, model, ids) < 0.1
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda", "mps"])
+def test_qwen2_on_torch_takes_a_prompt_longer_than_its_context(tiny_qwen, device):
+    if not getattr(torch, device).is_available():
+        pytest.skip(f"no {device} device")
+    texts = TorchRuntime(tiny_qwen[0], None, device, 2).fill(PREFIX * 20, SLOTS, carry_on)
+    assert len(texts) == 2
+    assert all(text.strip() for text in texts)
+
+
+def test_an_encoder_decoder_model():
+    folder = locate("google/flan-t5-small", lambda *_: None)
+    assert not int8_runtime.supports(folder, None)
+    questions = ["What color is the sky?", "Which animal is known to bark at strangers?"]
+    slots = [Slot(question, 16) for question in questions]
+    texts = TorchRuntime(folder, None, "cpu", 2).fill("Answer: ", slots, carry_on)
+
+    model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    for question, text in zip(questions, texts, strict=True):
+        tokens = model.generate(**tokenizer("Answer: " + question, return_tensors="pt"))[0]
+        assert text == tokenizer.decode(tokens, skip_special_tokens=True) + "\n"

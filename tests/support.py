@@ -1,0 +1,144 @@
+"""Helpers that many tests share."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+from docshift.models.address import process_file
+from docshift.models.choice import ModelChoice
+from docshift.syntax.languages import language_of
+from docshift.syntax.parse import Parsed
+from docshift.syntax.source import read_source
+from docshift.workspace.ledger import Ledger
+from docshift.workspace.workspace import Workspace
+from docshift.writer.edits import apply
+from docshift.writer.pipeline import Document, Writer
+
+DOCSHIFT = shutil.which("docshift", path=str(Path(sys.executable).parent))
+SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+class FakeModel:
+    """Answers each cue with a fixed text, and keeps the prompts."""
+
+    def __init__(self, *summaries, entry="Some words."):
+        self.summaries = list(summaries or ["Frobnicate it."])
+        self.entry = entry
+        self.prompts = []
+
+    def fill(self, prefix, slots, check):
+        self.prompts.append(prefix)
+        return [f" {self._answer(slot.cue)}\n" for slot in slots]
+
+    def _answer(self, cue):
+        if not cue.startswith("What"):
+            return self.entry
+        return self.summaries.pop(0) if len(self.summaries) > 1 else self.summaries[0]
+
+
+def dedent(text):
+    return textwrap.dedent(text).lstrip("\n")
+
+
+def parse(source, suffix=".py"):
+    return Parsed(dedent(source), language_of(Path("file" + suffix)))
+
+
+def find(parsed, name):
+    return next(s for s in parsed.symbols if name in (s.name, s.qualified_name))
+
+
+def make_tree(root, files):
+    for name, content in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(
+            content if isinstance(content, bytes) else dedent(content).encode()
+        )
+    return root.resolve()
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    command = ["git", "-C", folder, *identity, "-c", "protocol.file.allow=always", *arguments]
+    subprocess.run(command, check=True, capture_output=True)
+
+
+def make_repo(root, files, remote=None):
+    root = make_tree(root, {"README": "", **files})
+    git(root, "init")
+    git(root, "add", ".")
+    git(root, "commit", "-m", "Start")
+    if remote:
+        git(root, "remote", "add", "origin", remote)
+    return root
+
+
+def open_workspace(root):
+    workspace = Workspace(root.resolve())
+    workspace.refresh()
+    return workspace
+
+
+def draft(root, path, name, model=None):
+    source = read_source(root / path)
+    document = Document(open_workspace(root), source.path, source.parsed, source.encoding)
+    writer = Writer(ModelChoice("fake", "cpu"), model or FakeModel())
+    return writer.draft(document, find(source.parsed, name))
+
+
+def document(root, path, name, model=None):
+    """Document one symbol on disk, and give the file's new text."""
+    source = read_source(root / path)
+    edit = draft(root, path, name, model).edit
+    result = apply(source.parsed, [edit])
+    Ledger().record([(edit.symbol.qualified_name, edit.doc)])
+    source.replace(result.text)
+    return result.text
+
+
+def run_docshift(*arguments, cwd=None, **variables):
+    command = [DOCSHIFT, *map(str, arguments)]
+    environment = {**os.environ, **variables}
+    return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+
+
+def records(output):
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def model_process():
+    with suppress(OSError, psutil.Error):
+        process = psutil.Process(json.loads(process_file("json").read_text())["pid"])
+        if "docshift.models.process" in process.cmdline():
+            return process
+    return None
+
+
+def stop_model_process():
+    if process := model_process():
+        process.kill()
+        wait_until(lambda: model_process() is None)
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.05)
+    return result
+
+
+def require(program):
+    """Give a program's path. CI installs every one, so there a missing one is a failure."""
+    if path := shutil.which(program):
+        return path
+    return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not on PATH")

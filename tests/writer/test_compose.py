@@ -1,0 +1,110 @@
+import pytest
+
+from docshift.errors import SourceError
+from docshift.writer.checks import clean
+from support import FakeModel, draft, make_tree
+
+
+@pytest.mark.parametrize(
+    ("raw", "kept"),
+    [
+        (" Cut it, e.g. in two. Then eat", "Cut it, e.g. in two."),
+        (" - Cut it:\n", "Cut it."),
+        (" *404* Not found\n", "*404* Not found"),
+        (" Cut the cake, and then go on to the", "Cut the cake"),
+        (" Cut the cake into", ""),
+        (" Cut `the cake.\n", ""),
+        (" Cut the cake the cake the cake.\n", ""),
+        (" ```python\n", ""),
+        ("\n", ""),
+    ],
+)
+def test_clean(raw, kept):
+    assert clean(raw) == kept
+
+
+TWEEN = '''
+    class Tween:
+        def stop(self):
+            """Stop the tween from playing."""
+            self.clock.halt(MAX_FRAMES)
+
+        def pause(self):
+            """Pause the tween, see `resume_all`."""
+            self.clock.halt()
+'''
+SEEK = "def seek(self, time):\n    self.clock.go(time)\n"
+
+
+@pytest.mark.parametrize(
+    ("borrowed", "lender"), [("Stop the clock.", "stop"), ("Go, see `resume_all`.", "pause")]
+)
+def test_a_summary_borrowed_from_an_example_is_written_again_without_it(tmp_path, borrowed, lender):
+    root = make_tree(tmp_path, {"tween.py": TWEEN, "new.py": SEEK})
+    model = FakeModel(borrowed, "Go to a time.")
+    result = draft(root, "new.py", "seek", model)
+    assert result.doc.summary == "Go to a time."
+    assert f"def {lender}" in model.prompts[0]
+    assert f"def {lender}" not in model.prompts[1]
+    assert lender not in [example.name for example in result.examples]
+
+
+def test_a_model_with_nothing_to_say_gives_no_doc(tmp_path):
+    with pytest.raises(SourceError, match="no usable summary"):
+        draft(make_tree(tmp_path, {"new.py": SEEK}), "new.py", "seek", FakeModel("..."))
+
+
+def test_an_entry_that_invents_a_name_is_not_kept(tmp_path):
+    root = make_tree(tmp_path, {"new.py": "def wait(max_delay):\n    pass\n"})
+    doc = draft(root, "new.py", "wait", FakeModel(entry="At most 500 or `DEFAULT_DELAY`.")).doc
+    assert doc.params[0].text == "The max delay."
+
+
+def describing(name, type_, text):
+    doc = f"Use the rate.\n\n    Args:\n        rate: {text}\n    "
+    return f'def {name}(rate: {type_}):\n    """{doc}"""\n'
+
+
+@pytest.mark.parametrize(
+    ("others", "expected"),
+    [
+        ([("int", "Frames a second.")] * 2, "Frames a second."),
+        ([("str", "Frames a second.")] * 2, "Some words."),
+        ([("int", "The rate to slow to."), ("int", "The rate to start at.")], "Some words."),
+    ],
+)
+def test_a_description_is_reused_where_related_code_agrees(tmp_path, others, expected):
+    old = "".join(describing(f"play{n}", *other) for n, other in enumerate(others))
+    root = make_tree(tmp_path, {"old.py": old, "new.py": "def play(rate: int):\n    pass\n"})
+    assert draft(root, "new.py", "play").doc.params[0].text == expected
+
+
+def test_an_untyped_parameter_takes_the_type_that_docs_agree_on(tmp_path):
+    def typed(name, type_):
+        return (
+            f"/**\n * Visits it.\n * @param {{{type_}}} {name} It.\n */\nfunction v({name}) {{}}\n"
+        )
+
+    old = typed("node", "ASTNode") * 2 + typed("map", 'import("./Map.js").Map') * 2
+    root = make_tree(tmp_path, {"old.js": old, "sub/new.js": "function visit(node, map) {}"})
+    assert [entry.type for entry in draft(root, "sub/new.js", "visit").doc.params] == [
+        "ASTNode",
+        "*",
+    ]
+
+
+def test_a_symbols_own_doc_never_reaches_its_prompt(tmp_path):
+    root = make_tree(tmp_path, {"tween.py": TWEEN})
+    model = FakeModel()
+    draft(root, "tween.py", "stop", model)
+    assert model.prompts
+    assert not any("from playing" in prompt for prompt in model.prompts)
+
+
+def test_a_very_long_function_is_abridged(tmp_path):
+    body = "".join(f"    step{number} = {number}\n" for number in range(2000))
+    root = make_tree(tmp_path, {"new.py": f"def run():\n{body}    return finish()\n"})
+    model = FakeModel()
+    draft(root, "new.py", "run", model)
+    assert len(model.prompts[0]) < 5000
+    assert model.prompts[0].endswith("return finish()\n")
