@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,13 +12,7 @@ from editor.code_server import CodeServer
 from editor.scratch_repo import LABELS, RATES, create_repo
 from editor.vsix import build_vsix
 from editor.workbench import Workbench, open_workbench
-
-
-def require(name: str) -> str:
-    if program := shutil.which(name):
-        return program
-    give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-    give_up(f"{name} is not on PATH")
+from support import require
 
 
 @pytest.fixture

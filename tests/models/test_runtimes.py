@@ -142,5 +142,7 @@ def test_an_encoder_decoder_model():
     model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder)
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
     for question, text in zip(questions, texts, strict=True):
-        tokens = model.generate(**tokenizer("Answer: " + question, return_tensors="pt"))[0]
+        tokens = model.generate(
+            **tokenizer("Answer: " + question, return_tensors="pt"), max_new_tokens=16
+        )[0]
         assert text == tokenizer.decode(tokens, skip_special_tokens=True) + "\n"
