@@ -44,7 +44,8 @@ class Parsed:
                 continue
             symbols.append(symbol)
             hides = any(symbol.start <= offset < symbol.end for offset in self._hidden)
-            symbol.broken |= _signature_is_broken(scope.node) or (hides and symbol.kind != "class")
+            # A class has no facts of its own that an error could hide.
+            symbol.broken |= symbol.kind != "class" and (hides or _signature_is_broken(scope.node))
             parent = symbol.parent = scope.outer.symbol if scope.outer else None
             if parent and parent.kind == "class":
                 symbol.bases = symbol.bases if symbol.kind == "class" else parent.bases
