@@ -28,7 +28,8 @@ from docshift.syntax.symbols import Symbol
 from docshift.workspace.scan import is_test_path, scan
 from docshift.workspace.survey import is_good_example
 from docshift.workspace.workspace import Workspace
-from docshift.writer.pipeline import Document, Writer
+from docshift.writer.document import Document
+from docshift.writer.pipeline import Writer
 
 
 def without_docs(parsed: Parsed, symbols: list[Symbol]) -> bytes:
@@ -75,12 +76,13 @@ def rewrite(root: Path, writer: Writer, count: int, seed: int) -> Iterator[dict[
         except SourceError:
             yield {"path": path, "real": real.summary, "bleu": 0, "declined": True}
             continue
-        ours, score = draft.doc, bleu(draft.doc.summary, real.summary)
+        ours = draft.doc or Doc()
+        score = bleu(ours.summary, real.summary)
         yield {
             "path": path,
             "symbol": symbol.qualified_name,
             "real": real.summary,
-            "doc": draft.edit.doc,
+            "doc": draft.edit.content,
             "examples": [(e.qualified_name, e.doc.summary) for e in draft.examples],
             "bleu": score,
             "parroted": score < 60 and any(e.doc.summary == ours.summary for e in draft.examples),

@@ -20,8 +20,9 @@ from docshift.syntax.parse import Parsed
 from docshift.syntax.source import read_source
 from docshift.workspace.ledger import Ledger
 from docshift.workspace.workspace import Workspace
+from docshift.writer.document import Document
 from docshift.writer.edits import apply
-from docshift.writer.pipeline import Document, Writer
+from docshift.writer.pipeline import Writer
 
 DOCSHIFT = shutil.which("docshift", path=str(Path(sys.executable).parent))
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -100,7 +101,7 @@ def document(root, path, name, model=None):
     source = read_source(root / path)
     edit = draft(root, path, name, model).edit
     result = apply(source.parsed, [edit])
-    Ledger().record([(edit.symbol.qualified_name, edit.doc)])
+    Ledger().record([(edit.symbol.qualified_name, edit.content)])
     source.replace(result.text)
     return result.text
 

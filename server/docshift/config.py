@@ -9,12 +9,26 @@ from typing import Any
 from docshift.errors import SettingsError, describe
 
 FORMAT_VERSION = 1
-STYLES = ("google", "numpy", "sphinx", "pep257", "jsdoc", "tsdoc")
+STYLES = (
+    "google",
+    "numpy",
+    "sphinx",
+    "pep257",
+    "jsdoc",
+    "tsdoc",
+    "javadoc",
+    "godoc",
+    "yard",
+    "rdoc",
+    "phpdoc",
+    "xmldoc",
+)
 SECTIONS = ("params", "returns", "yields", "raises")
 KINDS = (
     "function",
     "method",
     "class",
+    "namespace",
     "constructor",
     "property",
     "setter",

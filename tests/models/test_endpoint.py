@@ -41,7 +41,7 @@ def llama_server(small_model, tmp_path_factory):
 def test_llama_server_fills_slots(llama_server):
     prefix = "Country: France. Capital: Paris\nCountry: Spain. Capital: Madrid\n"
     slots = [Slot(f"Country: {name}. Capital:", 8) for name in ("Italy", "Japan")]
-    assert Endpoint(llama_server, "").fill(prefix, slots, lambda: None) == ["Rome\n", "Tokyo\n"]
+    assert Endpoint(llama_server, "").fill(prefix, slots, lambda: None) == [" Rome\n", " Tokyo\n"]
 
 
 def test_write_through_llama_server(llama_server, tmp_path):

@@ -11,7 +11,7 @@ from docshift.errors import Cancelled
 from docshift.models import int8_runtime
 from docshift.models.download import locate
 from docshift.models.int8_runtime import Int8Runtime
-from docshift.models.interface import Slot, is_finished
+from docshift.models.interface import Slot
 from docshift.models.torch_runtime import TorchRuntime
 
 PREFIX = "Country: France. Capital: Paris\nCountry: Spain. Capital: Madrid\n"
@@ -47,7 +47,7 @@ def distance(logits, model, ids):
 def test_both_runtimes_fill_slots_alike(int8, small_model):
     texts = int8.fill(PREFIX, SLOTS, carry_on)
     assert firsts(texts) == ["Rome", "Tokyo"]
-    assert all(map(is_finished, texts))
+    assert all(map(Slot.is_finished, SLOTS, texts))
     assert TorchRuntime(small_model, None, "cpu", 2).fill(PREFIX, SLOTS, carry_on) == texts
 
 

@@ -7,7 +7,8 @@ from docshift.syntax.languages.python import PYTHON
 from docshift.syntax.source import read_source
 from docshift.workspace import index
 from docshift.workspace.retrieve import Query
-from docshift.writer.pipeline import Document, Writer
+from docshift.writer.document import Document
+from docshift.writer.pipeline import Writer
 from support import FakeModel, document, draft, git, make_repo, make_tree, open_workspace
 
 

@@ -14,7 +14,6 @@ from docshift.comments.convention import Convention
 from docshift.comments.doc import Doc, Entry
 from docshift.comments.render import render
 from docshift.errors import SourceError
-from docshift.syntax.languages import language_of
 from docshift.syntax.source import read_source
 from docshift.writer.edits import Edit, apply, apply_what_holds, place
 from support import FakeModel, dedent, document, find, make_tree, parse
@@ -192,7 +191,7 @@ def shared_cases():
     if not CASES.exists():
         return [pytest.param(None, marks=pytest.mark.skip(reason="../shared/cases is absent"))]
     cases = json.loads(CASES.read_bytes())
-    return [pytest.param(c, id=c["filename"]) for c in cases if language_of(Path(c["filename"]))]
+    return [pytest.param(c, id=c["filename"]) for c in cases]
 
 
 @pytest.mark.parametrize("case", shared_cases())
@@ -200,12 +199,12 @@ def test_shared_case(tmp_path, case):
     name, before = case["filename"], case["source"].encode(case["encoding"])
     root = make_tree(tmp_path, {name: before})
     symbol = find(read_source(root / name).parsed, case["symbol"])
-    facts = [symbol.param_names, symbol.returns, symbol.yields, list(symbol.raises)]
-    assert facts == [case[key] for key in ("params", "returns", "yields", "raises")]
+    assert (symbol.param_names, symbol.raised_names) == (case["params"], case["raises"])
+    assert (symbol.returns, symbol.yields) == (case["returns"], bool(case["yields"]))
 
     document(root, name, case["symbol"], FakeModel(case.get("model_text", "Do it.")))
     assert find(read_source(root / name).parsed, case["symbol"]).documented
     if (line := case["insert_line"]) is not None:
         old, new = before.split(b"\n"), (root / name).read_bytes().split(b"\n")
         assert new[:line] + new[line + len(new) - len(old) :] == old
-        assert new[line].lstrip().startswith((b'"""', b'r"""', b"/**"))
+        assert new[line].lstrip().startswith((b'"""', b'r"""', b"/**", b"//", b"# "))

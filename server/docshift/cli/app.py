@@ -18,6 +18,10 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 
 Where = Annotated[Path, typer.Argument(help="A folder or a file.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+JsonOnly = Annotated[
+    bool, typer.Option("--json", help="Print one JSON object a line; change no file.")
+]
+Diff = Annotated[bool, typer.Option("--diff", help="Print a diff; change no file.")]
 ModelName = Annotated[str | None, typer.Option("--model", help="A hub name or a folder.")]
 EndpointUrl = Annotated[
     str | None, typer.Option("--endpoint", help="Send prompts to this OpenAI-compatible URL.")
@@ -69,10 +73,8 @@ def write(
     changed: Annotated[
         str | None, typer.Option(metavar="REF", help="Only what differs from this git ref.")
     ] = None,
-    diff: Annotated[bool, typer.Option("--diff", help="Print a diff; change no file.")] = False,
-    json: Annotated[
-        bool, typer.Option("--json", help="Print one JSON object a doc; change no file.")
-    ] = False,
+    diff: Diff = False,
+    json: JsonOnly = False,
     model: ModelName = None,
     endpoint: EndpointUrl = None,
 ) -> None:
@@ -86,6 +88,27 @@ def write(
         writer = Writer(choose_model(model, endpoint))
         command = WriteCommand(writer, Selector(everything, changed), output, diff, json)
         command.run(find_targets(targets, output))
+
+
+@app.command()
+def implement(
+    targets: Annotated[list[str], typer.Argument(help="FILE:LINE, any line of a documented stub.")],
+    diff: Diff = False,
+    json: JsonOnly = False,
+    model: ModelName = None,
+    endpoint: EndpointUrl = None,
+) -> None:
+    """Write a stub's body from its doc, in place."""
+    from docshift.cli.implement import ImplementCommand
+    from docshift.cli.targets import find_targets
+    from docshift.models.choice import choose_model
+    from docshift.writer.pipeline import Writer
+
+    with _reporting() as output:
+        writer, found = Writer(choose_model(model, endpoint)), find_targets(targets, output)
+        if any(target.named or target.in_folder for target in found):
+            raise SettingsError("name each stub as FILE:LINE")
+        ImplementCommand(writer, output, diff, json).run(found)
 
 
 @app.command()

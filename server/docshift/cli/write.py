@@ -4,16 +4,17 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any
 
 from docshift.cli.output import Output
+from docshift.cli.records import record
 from docshift.cli.targets import Selector, Target
 from docshift.errors import Cancelled, ModelError, SourceError
 from docshift.syntax.source import SourceFile
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.workspace import Workspace
+from docshift.writer.document import Document
 from docshift.writer.edits import apply_what_holds
-from docshift.writer.pipeline import Document, Draft, Writer
+from docshift.writer.pipeline import Draft, Writer
 
 _WORTH_VECTORS = 20  # A shorter run would be over before they were built.
 _NOTHING = "Nothing to document. `--all` adds the kinds of symbol that this repository leaves out."
@@ -83,10 +84,12 @@ class WriteCommand:
             self._decline(target, drafts[number].edit.symbol, reason)
         kept = [draft for number, draft in enumerate(drafts) if number not in refused]
         # A diff or a record may be applied later, so its docs are noted too.
-        target.workspace.ledger.record((d.edit.symbol.qualified_name, d.edit.doc) for d in kept)
+        target.workspace.ledger.record((d.edit.symbol.qualified_name, d.edit.content) for d in kept)
         if self.json:
             for draft in kept:
-                self.output.record(_record(target.name, draft))
+                summary = draft.doc.summary if draft.doc else ""
+                doc = {"summary": summary, "doc": draft.edit.content}
+                self.output.record({**record(target.name, draft), **doc})
         elif self.diff:
             self.output.diff(target.name, source.raw, source.encode(result.text))
         elif kept:
@@ -117,24 +120,3 @@ class WriteCommand:
             yield
         finally:
             over.set()
-
-
-def _record(path: str, draft: Draft) -> dict[str, Any]:
-    symbol = draft.edit.symbol
-    return {
-        "path": path,
-        "line": symbol.line,
-        "symbol": symbol.name,
-        "owner": symbol.owner or None,
-        "summary": draft.doc.summary,
-        "doc": draft.edit.doc,
-        "examples": [
-            {"path": e.path, "line": e.line, "symbol": e.qualified_name, "origin": e.origin}
-            for e in draft.examples
-        ],
-        "seconds": round(draft.seconds, 3),
-        "params": symbol.param_names,
-        "returns": symbol.returns,
-        "yields": symbol.yields,
-        "raises": list(symbol.raises),
-    }

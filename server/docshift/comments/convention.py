@@ -19,6 +19,7 @@ class Convention:
     return_types: bool = False
     param_text: bool = True
     return_text: bool = True
+    type_params: bool = True
     keys: bool = True  # the keys of a destructured parameter
 
     # How they are spelled. An empty label is the style's usual one.
@@ -30,13 +31,14 @@ class Convention:
     return_hyphen: bool = False
     marks_optional: bool = True
     shows_default: bool = False
-    inline_types: bool = False  # `:param int x:` rather than `:type x: int`
+    inline_types: bool = False  # the type before the name, as in `:param int x:`
     any_type: str = ""  # stands in for an unknown type, where a tag cannot do without one
     capital_types: bool = False  # `String` rather than `string`
 
     # Layout.
     width: int = 88
     quotes: str = '"""'
+    hashes: bool = False  # RDoc's opening `##`
     one_line: bool = True  # a short doc shares a line with its delimiters
     summary_below: bool = False  # a long doc starts on the line after its opening delimiter
     blank_before_sections: bool = True
@@ -47,6 +49,7 @@ class Convention:
 
     # Voice.
     third_person: bool | None = False  # "Returns" or "Return"; None leaves either
+    starts_with_name: bool = False  # as in Go
     capital: bool = True
     period: bool = True
     entry_capital: bool = True

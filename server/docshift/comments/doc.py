@@ -8,7 +8,10 @@ Traits = dict[str, str | int | bool]
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A parameter, return value, yield or exception. An exception has only a type."""
+    """A parameter, return value, yield or exception. An exception has only a type.
+
+    A type parameter is a parameter named like `<T>`.
+    """
 
     name: str = ""
     type: str = ""
@@ -16,6 +19,7 @@ class Entry:
     optional: bool = False
     default: str = ""
     prefix: str = ""
+    lines: range = field(default=range(0), compare=False)  # in the comment that it was read from
 
 
 @dataclass(slots=True)

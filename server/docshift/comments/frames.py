@@ -1,56 +1,52 @@
-"""The delimiters around a doc's lines: taking them off, putting them on, and escaping."""
+"""The delimiters around a doc's lines: taking them off without loss, and putting them on."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from docshift.comments.convention import Convention
-from docshift.comments.doc import Traits
 from docshift.syntax.symbols import Comment
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One line of a comment. Joined together, the three parts are that line exactly."""
+
+    before: str
+    text: str
+    after: str
 
 
 @dataclass(frozen=True)
 class Frame:
-    # The lines inside a comment, and what its delimiters show.
-    unwrap: Callable[[Comment], tuple[list[str], Traits]]
-    # A comment around lines. Lines after the first lack the symbol's indentation.
+    # A comment around lines, within a width. Lines after the first lack the symbol's indentation.
     wrap: Callable[[list[str], Convention, int], list[str]]
-    # Prose that cannot end the comment or be taken for markup, in the file's encoding.
-    escape: Callable[[str, str], str]
     margin: int  # columns taken on every line
-    opening: int  # further columns taken on a first line that has text
+    opening: int = 0  # further columns taken on a first line that has text
 
 
-def _layout(lines: list[str], closes_below: bool) -> tuple[list[str], Traits]:
-    """Trim the blank lines around a doc's text, and note what they show."""
-    filled = [number for number, line in enumerate(lines) if line.strip()]
-    if not filled:
-        return [], {}
-    text = lines[filled[0] : filled[-1] + 1]
-    traits: Traits = {}
-    if len(text) == 1 and len(text[0]) < 64:
-        traits["one_line"] = len(lines) == 1
-    if len(lines) > 1:
-        traits["summary_below"] = filled[0] > 0
-    if len(text) > 2 and closes_below:
-        traits["blank_at_end"] = len(lines) - filled[-1] > 2
-    return text, traits
-
-
-def _split(text: str) -> list[str]:
-    return [line.rstrip() for line in re.split(r"\r\n?|\n", text)]
-
-
-def _unwrap_docstring(comment: Comment) -> tuple[list[str], Traits]:
-    match = re.fullmatch(r"""(?s)[rRuU]?("{3}|'{3}|"|')(.*)\1""", comment.text)
-    if match is None:
-        return [], {}
-    first, *rest = _split(match[2])
-    lines = [first.lstrip(), *(line.removeprefix(comment.indent).expandtabs(4) for line in rest)]
-    text, traits = _layout(lines, not lines[-1])
-    if len(match[1]) == 3:
-        traits["quotes"] = match[1]
-    return text, traits
+def unwrap(comment: Comment) -> list[Line]:
+    """Split any language's doc comment into lines of text and what surrounds each."""
+    whole = comment.text
+    if block := re.fullmatch(r"(?s)(/\*+)(.*?)(\*+/)", whole):
+        opening, inside, closing = block.groups()
+        margin = r"[ \t]*(?:\* ?)?"
+    elif string := re.fullmatch(r"""(?s)([rRuU]?("{3}|'{3}|"|'))(.*)\2""", whole):
+        opening, closing, inside = string.groups()
+        margin = f"(?:{re.escape(comment.indent)})?"
+    else:
+        opening, inside, closing = "", whole, ""
+        margin = r"[ \t]*(?:(?:/{2,}|#+) ?)?"
+    lines: list[Line] = []
+    for piece in re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]*\Z", inside):
+        start = re.match(r"[ \t]*" if opening and not lines else margin, piece)
+        cut = start.end() if start else 0
+        text = piece[cut:].rstrip()
+        lines.append(Line(opening * (not lines) + piece[:cut], text, piece[cut + len(text) :]))
+        if not piece.endswith(("\n", "\r")):
+            break
+    last = lines.pop()
+    return [*lines, Line(last.before, last.text, last.after + closing)]
 
 
 def _wrap_docstring(lines: list[str], convention: Convention, width: int) -> list[str]:
@@ -74,18 +70,6 @@ def _escaped_at_end(line: str) -> bool:
     return (len(line) - 1 - len(line[:-1].rstrip("\\"))) % 2 == 1
 
 
-def _escape_docstring(text: str, encoding: str) -> str:
-    text = text.replace("\\", "\\\\").replace(">>>", "> > >")  # A doctest would be run.
-    text = re.sub(r"""(["'])\1\1+""", lambda run: ("\\" + run[1]) * len(run[0]), text)
-    return text.encode(encoding, "backslashreplace").decode(encoding)
-
-
-def _unwrap_block(comment: Comment) -> tuple[list[str], Traits]:
-    first, *rest = _split(comment.text[3:-2].rstrip("*"))
-    lines = [first.strip(), *(re.sub(r"^\s*(\* ?)?", "", line) for line in rest)]
-    return _layout(lines, not lines[-1])
-
-
 def _wrap_block(lines: list[str], convention: Convention, width: int) -> list[str]:
     lines = [line.replace("*/", "*\\/") for line in lines]
     if len(lines) == 1 and convention.one_line and len(lines[0]) + 7 <= width:
@@ -95,11 +79,12 @@ def _wrap_block(lines: list[str], convention: Convention, width: int) -> list[st
     return [*head, *body[1:], " */"]
 
 
-def _escape_block(text: str, _encoding: str) -> str:
-    # Outside a code span, `@word` would start a tag.
-    spans_and_tags = r"(`[^`]*`)|(?<![\w{])(@[\w/-]+)"
-    return re.sub(spans_and_tags, lambda match: match[1] or f"`{match[2]}`", text)
+def line_frame(mark: str) -> Frame:
+    def wrap(lines: list[str], convention: Convention, _width: int) -> list[str]:
+        return ["##"] * convention.hashes + [f"{mark} {line}".rstrip() for line in lines]
+
+    return Frame(wrap, margin=len(mark) + 1)
 
 
-DOCSTRING = Frame(_unwrap_docstring, _wrap_docstring, _escape_docstring, margin=0, opening=3)
-BLOCK = Frame(_unwrap_block, _wrap_block, _escape_block, margin=3, opening=1)
+DOCSTRING = Frame(_wrap_docstring, margin=0, opening=3)
+BLOCK = Frame(_wrap_block, margin=3, opening=1)

@@ -21,7 +21,7 @@ _BY_ANNOTATION = {"param_types", "return_types"}
 # These mean something else in each style.
 _BY_STYLE = {"params_label", "returns_label", "raises_label", "blank_between_sections", "hyphen"}
 # Kinds whose docs say nothing about how functions are documented.
-_APART = ("class", "property", "setter")
+_APART = ("class", "namespace", "property", "setter")
 
 
 def ballots(traits: Traits, symbol: Symbol) -> list[tuple[str, Any]]:
@@ -45,18 +45,19 @@ def infer(
     style = fixed.get("style") or (voted if voted in language.styles else language.styles[0])
     values: dict[str, Any] = dict(STYLES[style].defaults)
     if _elect(levels, ["params"]) is False:  # Without evidence, other sections follow suit.
-        values |= dict.fromkeys(SECTIONS, False)
+        values |= dict.fromkeys((*SECTIONS, "type_params"), False)
     if symbol and symbol.kind in _APART:
         values |= dict.fromkeys(SECTIONS, False)
+        values["params"] = not language.class_takes_params  # Those of a record or an indexer.
         values["third_person"] = None
         values["gap"] = symbol.kind == "class" and language.family == "python"
     for name in (field.name for field in fields(Convention)):
         if name != "style" and (winner := _elect(levels, _keys(name, symbol, style))) is not None:
             values[name] = winner
     values |= {name: value for name, value in fixed.items() if _applies(name, value, symbol)}
-    if "pep257" in language.styles and not any(values.get(name, True) for name in SECTIONS):
-        style = "pep257"
-    if style == "pep257":
+    if not any(values.get(name, True) for name in SECTIONS):
+        style = next((name for name in language.styles if STYLES[name].plain), style)
+    if STYLES[style].plain:
         values |= dict.fromkeys((*SECTIONS, "void_returns"), False)
     return Convention(**{**values, "style": style})
 

@@ -2,10 +2,11 @@
 
 import re
 import textwrap
+from itertools import pairwise
 
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\.\.)[.!?](?=\s|$)")
 # Code spans and inline tags are not broken across lines.
-_UNBREAKABLE = re.compile(r"`+[^`]{1,40}`+|\{@\w+ [^}]{1,60}\}")
+_UNBREAKABLE = re.compile(r"`+[^`]{1,40}`+|\{@\w+ [^}]{1,60}\}|<\w+ [^<>]{1,60}>")
 
 
 def flatten(text: str) -> str:
@@ -39,13 +40,21 @@ def indent_of(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def items(lines: list[str]) -> list[tuple[str, str]]:
-    """Split a section into its least indented lines, each with the text that hangs below it."""
-    margin = min((indent_of(line) for line in lines if line.strip()), default=0)
-    found: list[tuple[str, list[str]]] = []
-    for line in lines:
-        if line.strip() and indent_of(line) == margin:
-            found.append((line.strip(), []))
-        elif found:
-            found[-1][1].append(line.strip())
-    return [(head, "\n".join(rest)) for head, rest in found]
+def items(lines: list[str], span: range) -> list[tuple[str, str, range]]:
+    """Split some lines at the least indented ones: give each, the text below it, and its extent."""
+    filled = [number for number in span if lines[number].strip()]
+    margin = min((indent_of(lines[number]) for number in filled), default=0)
+    heads = [number for number in filled if indent_of(lines[number]) == margin]
+    found = []
+    for start, end in pairwise([*heads, span.stop]):
+        extent = trimmed(lines, range(start, end))
+        rest = "\n".join(lines[number].strip() for number in extent[1:])
+        found.append((lines[start].strip(), rest, extent))
+    return found
+
+
+def trimmed(lines: list[str], span: range) -> range:
+    """Take the blank lines off the end of a span."""
+    while span and not lines[span[-1]].strip():
+        span = span[:-1]
+    return span

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from docshift.comments.doc import Doc, Traits
+from docshift.comments.existing import parse_comment
 from docshift.comments.prose import first_sentence, flatten
 from docshift.comments.styles import STYLES
 from docshift.comments.voice import observe_voice
@@ -15,23 +16,19 @@ _WIDTHS = (72, 79, 80, 88, 100, 120)
 
 def read_doc(symbol: Symbol, language: Language) -> tuple[Doc, Traits]:
     """Give a symbol's doc, each text cut to its first sentence, and the doc's traits."""
-    doc = Doc()
     if symbol.doc is None:
-        return doc, {}
-    lines, traits = STYLES[language.styles[0]].frame.unwrap(symbol.doc)
-    starts = (STYLES[style].parse(lines, doc, traits) for style in language.styles)
-    first = next((start for start in starts if start is not None), None)
-    doc.summary = first_sentence(doc.summary or "\n".join(lines[:first]))
-    if first and "style" in traits:
-        traits["blank_before_sections"] = not lines[first - 1]
+        return Doc(), {}
+    existing, plain = parse_comment(symbol.doc, language), STYLES[language.styles[0]].unescape
+    doc, traits = existing.doc, existing.traits
+    doc.summary = first_sentence(plain(doc.summary))
 
-    texts = [flatten(entry.text) for entry in doc.params + doc.returns]
+    texts = [flatten(plain(entry.text)) for entry in doc.params + doc.returns]
     traits |= observe_voice(doc.summary, texts) | _observe_size(symbol.doc)
     if doc.summary and not doc.summary.lower().startswith("{@inheritdoc"):
         traits |= _observe_sections(doc, symbol)
     for name in SECTIONS:
         entries = doc.section(name)
-        entries[:] = [replace(entry, text=first_sentence(entry.text)) for entry in entries]
+        entries[:] = [replace(entry, text=first_sentence(plain(entry.text))) for entry in entries]
     return doc, traits
 
 
@@ -50,6 +47,10 @@ def _observe_sections(doc: Doc, symbol: Symbol) -> Traits:
     for name in SECTIONS:
         if getattr(symbol, name):
             traits[name] = bool(doc.section(name))
+    if symbol.type_params:
+        traits["type_params"] = any(entry.name.startswith("<") for entry in doc.params)
+    if symbol.yields and doc.returns and not symbol.returns:  # as C# and PHP describe an iterator
+        traits["yields"] = True
     if symbol.void:
         traits["void_returns"] = bool(doc.returns)
     if doc.params:

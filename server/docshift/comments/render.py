@@ -17,7 +17,7 @@ def render(doc: Doc, convention: Convention, indent: str, encoding: str = "utf-8
 
     def escape(text: str) -> str:
         printable = "".join(c if c.isprintable() else " " for c in text)
-        return frame.escape(flatten(printable), encoding)
+        return style.escape(flatten(printable), encoding)
 
     safe = Doc(escape(doc.summary))
     for name in SECTIONS:
@@ -30,7 +30,10 @@ def render(doc: Doc, convention: Convention, indent: str, encoding: str = "utf-8
     inner = width - frame.margin
     opening = " " * (0 if convention.summary_below else frame.opening)
     lines = [line.lstrip() for line in wrap(opening, safe.summary, inner)]
-    for number, section in enumerate(style.render(safe, convention, inner)):
+    if style.render_summary:
+        lines = style.render_summary(safe, convention, inner)
+    sections = style.render(safe, convention, inner) if style.render else []
+    for number, section in enumerate(filter(None, sections)):
         blank = convention.blank_between_sections if number else convention.blank_before_sections
         lines += [""] * blank + section
     if "\t" in indent and not frame.margin:

@@ -31,8 +31,10 @@ def _third_person(verb: str) -> str:
 
 _TO_THIRD = {verb: _third_person(verb) for verb in _VERBS.split()}
 _TO_IMPERATIVE = {third: verb for verb, third in _TO_THIRD.items()}
-# "Set of names" and "Test case for..." open with a noun.
-_OPENING = re.compile(r"([A-Za-z][a-z]+)\b(?= (?!of\b|cases?\b))(?: (and|or) ([a-z]+)\b)?")
+# "Set of names" and "Test case for..." open with a noun. "Implement this method" addresses the reader.
+_OPENING = re.compile(r"([A-Za-z][a-z]+)\b(?= (?!of\b|cases?\b|this method\b))")
+# A second verb, straight after the first or before its own object.
+_SECOND = re.compile(r"^( and | or )([a-z]+)\b|( and )([a-z]+)(?= (?:an?|the|it|its|them)\b)")
 
 
 def observe_voice(summary: str, entries: list[str]) -> Traits:
@@ -50,11 +52,17 @@ def observe_voice(summary: str, entries: list[str]) -> Traits:
 
 
 def voice_summary(text: str, convention: Convention) -> str:
+    if convention.starts_with_name:  # The name keeps its case, and is the verb's subject.
+        return text.rstrip(".") + "." * convention.period
     moods = _TO_THIRD if convention.third_person else _TO_IMPERATIVE
     opening = _OPENING.match(text)
     if opening and convention.third_person is not None and (verb := moods.get(opening[1].lower())):
-        second = f" {opening[2]} {moods.get(opening[3], opening[3])}" if opening[2] else ""
-        text = verb + second + text[opening.end() :]
+
+        def second(match: re.Match[str]) -> str:
+            word = match[2] or match[4]
+            return (match[1] or match[3]) + moods.get(word, word)
+
+        text = verb + _SECOND.sub(second, text[opening.end() :])
     return _punctuate(text, convention.capital, convention.period)
 
 

@@ -10,7 +10,8 @@ from typing import Any
 from lsprotocol import types
 
 from docshift.errors import DocshiftError
-from docshift.lsp import write_doc
+from docshift.lsp import commands
+from docshift.lsp.actions import ACTIONS
 from docshift.lsp.buffers import Buffer
 from docshift.lsp.job import in_thread
 from docshift.lsp.session import Session
@@ -59,9 +60,10 @@ def create_server() -> Session:
     server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_changed)
     server.feature(types.TEXT_DOCUMENT_DID_SAVE)(_saved)
     server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_closed)
-    actions = types.CodeActionOptions(code_action_kinds=[write_doc.KIND])
-    server.feature(types.TEXT_DOCUMENT_CODE_ACTION, actions)(write_doc.offer)
-    server.command(write_doc.COMMAND)(write_doc.write_doc)
+    actions = types.CodeActionOptions(code_action_kinds=[commands.KIND])
+    server.feature(types.TEXT_DOCUMENT_CODE_ACTION, actions)(commands.offer)
+    for action in ACTIONS:
+        server.command(action.command)(commands.command_for(action))
     server.feature("docshift/status")(_status)
     return server
 

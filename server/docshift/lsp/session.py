@@ -20,7 +20,7 @@ class Session(LanguageServer):
     def __init__(self) -> None:
         super().__init__("docshift", __version__)
         self.buffers: dict[str, Buffer] = {}
-        self.writing: set[tuple[str, str]] = set()  # each a file and a symbol's name
+        self.writing: set[tuple[str, str, int]] = set()  # each a file, a name and its line
         self.workspaces = Workspaces(
             lambda: self.writer, lambda: self.protocol.notify("docshift/statusChanged", {})
         )

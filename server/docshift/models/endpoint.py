@@ -1,17 +1,20 @@
 """A model behind an OpenAI-compatible endpoint that the user chose."""
 
 import os
+import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
 from urllib.parse import urlsplit
 
 import openai
 
 from docshift.errors import ModelError, describe
-from docshift.models.interface import Check, Slot, is_finished
+from docshift.models.interface import ONE_SENTENCE, TEMPERATURE, Check, Slot
 
-_INSTRUCTION = "Finish the last line of the user's text. Reply with only the rest of that line."
+_FINISH_LINE = "Finish the last line of the user's text. Reply with only the rest of that line."
+_FINISH_CODE = "Write the body of the user's last function. Reply with only the body, indented."
 
 
 class Endpoint:
@@ -50,39 +53,48 @@ class Endpoint:
 
     def _fill_one(self, prefix: str, slot: Slot, abandoned: threading.Event) -> str:
         self._model = self._model or self._client.models.list().data[0].id
-        text = ""
-        for piece in self._stream(prefix + slot.cue, slot.max_tokens):
-            text += piece
-            if abandoned.is_set() or is_finished(text):
-                break
-        return text.lstrip().removeprefix(slot.cue)  # A chat model may repeat the cue.
-
-    def _stream(self, prompt: str, max_tokens: int) -> Iterator[str]:
+        options: dict[str, Any] = {"model": self._model, "temperature": 0}
+        if slot.seed is not None:
+            options |= {"temperature": TEMPERATURE, "seed": slot.seed}
         if not self._chat:
             try:
-                stream = self._client.completions.create(
-                    model=self._model,
-                    prompt=prompt,
-                    max_tokens=max_tokens,
-                    temperature=0,
-                    stream=True,
-                )
+                return self._complete(prefix + slot.cue, slot, options, abandoned)
             except (openai.NotFoundError, openai.BadRequestError):
                 self._chat = True
-            else:
-                with stream:
-                    for choice in (choice for chunk in stream for choice in chunk.choices):
-                        yield (choice.text or "") + "\n" * (choice.finish_reason == "stop")
-                return
+        return self._converse(prefix + slot.cue, slot, options, abandoned)
+
+    def _complete(
+        self, prompt: str, slot: Slot, options: dict[str, Any], abandoned: threading.Event
+    ) -> str:
+        text = ""
+        with self._client.completions.create(
+            prompt=prompt, max_tokens=slot.max_tokens, stream=True, **options
+        ) as stream:
+            for choice in (choice for chunk in stream for choice in chunk.choices):
+                text += (choice.text or "") + slot.ending * (choice.finish_reason == "stop")
+                if abandoned.is_set() or slot.is_finished(text):
+                    break
+        return text
+
+    def _converse(
+        self, prompt: str, slot: Slot, options: dict[str, Any], abandoned: threading.Event
+    ) -> str:
+        one_line = slot.stop == ONE_SENTENCE
+        instruction = _FINISH_LINE if one_line else _FINISH_CODE
+        text, ended = "", False
         with self._client.chat.completions.create(
-            model=self._model,
             messages=[
-                {"role": "system", "content": _INSTRUCTION},
+                {"role": "system", "content": instruction},
                 {"role": "user", "content": prompt},
             ],
-            max_tokens=max_tokens * 2,
-            temperature=0,
+            max_tokens=slot.max_tokens * 3,
             stream=True,
-        ) as chat:
-            for turn in (turn for chunk in chat for turn in chunk.choices):
-                yield (turn.delta.content or "") + "\n" * (turn.finish_reason == "stop")
+            **options,
+        ) as stream:
+            for choice in (choice for chunk in stream for choice in chunk.choices):
+                text, ended = text + (choice.delta.content or ""), choice.finish_reason == "stop"
+                if abandoned.is_set():
+                    break
+        # A chat model may fence its answer, and repeat what it was to continue.
+        text = re.sub(r"(?m)^```.*\n?", "", text).rpartition(slot.cue.strip())[2]
+        return (" " + text.strip() if one_line else "\n" + text.strip("\n")) + slot.ending * ended

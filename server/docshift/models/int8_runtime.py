@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from docshift.cache import cache_folder, digest
 from docshift.models import int8_graph
-from docshift.models.interface import Check, Slot, is_finished
+from docshift.models.interface import TEMPERATURE, Check, Slot
 from docshift.models.quiet_openvino import ov
 from docshift.models.weights import Weights, can_merge, read_json
 
@@ -57,20 +57,19 @@ class Int8Runtime:
 
         written: list[list[int]] = [[] for _ in slots]
         texts = [""] * len(slots)
+        chance = [None if s.seed is None else np.random.default_rng(s.seed) for s in slots]
         pending = dict(enumerate(cues))
         while pending:
             check()
-            logits, advanced = self._advance(pending), list(pending)
-            pending = {}
-            for branch, token in zip(advanced, logits.argmax(axis=1).tolist(), strict=True):
+            advanced, pending = zip(pending, self._advance(pending), strict=True), {}
+            for branch, logits in advanced:
+                slot, token = slots[branch], _choose(logits, chance[branch])
                 if token in self._ends:
-                    texts[branch] += "\n"
+                    texts[branch] += slot.ending
                     continue
                 written[branch].append(token)
                 texts[branch] = self._tokenizer.decode(written[branch])
-                if len(written[branch]) < slots[branch].max_tokens and not is_finished(
-                    texts[branch]
-                ):
+                if len(written[branch]) < slot.max_tokens and not slot.is_finished(texts[branch]):
                     pending[branch] = [token]
         return texts
 
@@ -109,6 +108,11 @@ class Int8Runtime:
         logits: np.ndarray = self._request.infer(inputs)[0][0]
         self._branches = branches
         return logits
+
+
+def _choose(logits: np.ndarray, chance: np.random.Generator | None) -> int:
+    noise = 0 if chance is None else TEMPERATURE * chance.gumbel(size=len(logits))
+    return int(np.argmax(logits + noise))
 
 
 def _converted(folder: Path, adapter: Path | None, config: dict[str, Any]) -> Path:

@@ -9,22 +9,25 @@ from typing import Protocol
 Check = Callable[[], None]
 
 
+TEMPERATURE = 0.6  # of a slot that has a seed
+# The end of a line, or the start of a second sentence.
+ONE_SENTENCE = r"\S.*\n|[a-z`)]{3}[.!?] +[A-Z]"
+
+
 @dataclass(frozen=True)
 class Slot:
-    """One line for the model to finish, after the prefix that all slots share."""
+    """One text for the model to finish, after the prefix that all slots share."""
 
     cue: str
     max_tokens: int
+    stop: str = ONE_SENTENCE  # a regular expression, found in a finished text
+    ending: str = "\n"  # stands for the model's own end of text
+    seed: int | None = None  # to sample with; without one, the likeliest token is taken
+
+    def is_finished(self, text: str) -> bool:
+        return bool(re.search(self.stop, text))
 
 
 class Model(Protocol):
     def fill(self, prefix: str, slots: Sequence[Slot], check: Check) -> list[str]:
-        """Continue `prefix + slot.cue` greedily for each slot, until `is_finished`.
-
-        A text that ended by itself, and not at `max_tokens`, satisfies `is_finished`.
-        """
-
-
-def is_finished(text: str) -> bool:
-    """Whether a slot's text has reached the end of its line or begun a second sentence."""
-    return bool(re.search(r"\S.*\n|[a-z`)]{3}[.!?] +[A-Z]", text))
+        """Continue `prefix + slot.cue` for each slot, until it is finished or out of tokens."""

@@ -1,6 +1,7 @@
 """Any causal or encoder-decoder model that transformers knows, on any device."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,7 @@ import torch
 import transformers
 
 from docshift.errors import ModelError
-from docshift.models.interface import Check, Slot, is_finished
+from docshift.models.interface import TEMPERATURE, Check, Slot
 
 _BATCH = 8
 
@@ -41,7 +42,9 @@ class TorchRuntime:
         self._context: int = min(positions or 8192, self._tokenizer.model_max_length)
 
     def fill(self, prefix: str, slots: Sequence[Slot], check: Check) -> list[str]:
-        batches = (slots[start : start + _BATCH] for start in range(0, len(slots), _BATCH))
+        # `generate` samples for all of a batch or for none of it.
+        alike = (list(group) for _, group in groupby(slots, lambda slot: slot.seed is None))
+        batches = (each[n : n + _BATCH] for each in alike for n in range(0, len(each), _BATCH))
         return [text for batch in batches for text in self._generate(prefix, batch, check)]
 
     @torch.inference_mode()
@@ -63,18 +66,19 @@ class TorchRuntime:
             check()
             for row, tokens in enumerate(sequences[:, start:].tolist()):
                 if not done[row]:
-                    ended = tokens[-1] in ends
-                    texts[row] = (
-                        self._tokenizer.decode(tokens, skip_special_tokens=True) + "\n" * ended
-                    )
-                    done[row] = (
-                        ended or is_finished(texts[row]) or len(tokens) >= slots[row].max_tokens
-                    )
+                    slot, ended = slots[row], tokens[-1] in ends
+                    text = self._tokenizer.decode(tokens, skip_special_tokens=True)
+                    texts[row] = text + slot.ending * ended
+                    done[row] = ended or slot.is_finished(text) or len(tokens) >= slot.max_tokens
             return torch.tensor(done, device=sequences.device)
 
+        sampling: dict[str, Any] = {"do_sample": False}
+        if (seed := slots[0].seed) is not None:
+            torch.manual_seed(seed)
+            sampling = {"do_sample": True, "temperature": TEMPERATURE}
         self._model.generate(
             **inputs,
-            do_sample=False,
+            **sampling,
             num_beams=1,
             repetition_penalty=1.0,
             max_new_tokens=most,

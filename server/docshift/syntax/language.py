@@ -1,6 +1,6 @@
 """What a language must supply."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +10,9 @@ import tree_sitter
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope
 from docshift.syntax.symbols import Symbol
+
+# What follows this line of a query file is about name binding, which indexing does without.
+_NAMES = ";; Names"
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,10 @@ class Language:
     load_grammar: Callable[[], object]
     queries: tuple[str, ...]
     read_symbol: Callable[[Scope, Lines], Symbol | None]
+    line_comment: str = "//"
     void_type: str = "void"
+    # Whether a class's doc may describe its constructor's parameters.
+    class_takes_params: bool = False
     # The type that code suggests for the untyped parameter of a given name.
     type_from_use: Callable[[str, str], str] = lambda name, code: ""
     # The encoding that a file's bytes declare.
@@ -32,12 +38,26 @@ class Language:
     # The program without its docs according to the language's own parser, if that accepts it.
     fingerprint: Callable[[str], str | None] = lambda _: None
 
+    builtins: Callable[[], Iterable[str]] = tuple  # names that need no import
+    members_in_scope: bool = False  # whether a method sees its class's members without `this`
+    folder_in_scope: bool = False  # whether a file sees what its neighbours declare
+    bound_name: Callable[[str], str] = str  # the name that a `@bind` capture's text binds
+
     @cached_property
     def grammar(self) -> tree_sitter.Language:
         return tree_sitter.Language(self.load_grammar())
 
     @cached_property
-    def query(self) -> tree_sitter.Query:
+    def symbols_query(self) -> tree_sitter.Query:
+        return self._compile(source.partition(_NAMES)[0] for source in self._sources())
+
+    @cached_property
+    def names_query(self) -> tree_sitter.Query:
+        return self._compile(self._sources())
+
+    def _sources(self) -> list[str]:
         folder = Path(__file__).with_name("languages")
-        sources = [(folder / name).read_text(encoding="utf-8") for name in self.queries]
+        return [(folder / name).read_text(encoding="utf-8") for name in self.queries]
+
+    def _compile(self, sources: Iterable[str]) -> tree_sitter.Query:
         return tree_sitter.Query(self.grammar, "\n".join(sources))

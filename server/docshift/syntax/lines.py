@@ -4,6 +4,9 @@ import re
 from bisect import bisect_right
 
 _LINE_END = re.compile(rb"\r\n?|\n")
+_FIRST_INDENT = re.compile(
+    rb"(?m)^(?:.*\{|(?:async )?(?:def|class|module) [^\n]*[^(,\\\s])\s*?^([ \t]+)[^\s*]"
+)
 
 
 class Lines:
@@ -34,6 +37,15 @@ class Lines:
         """Give the indentation of the line that holds an offset."""
         before = self.before(offset)
         return before[: len(before) - len(before.lstrip())].decode().rpartition("\f")[2]
+
+    def step(self, indent: str) -> str:
+        """Give one level of the text's indentation, for a line now indented by `indent`."""
+        first = _FIRST_INDENT.search(self.data)
+        return first[1].decode() if first else "\t" if "\t" in indent else "    "
+
+    def line_end(self, offset: int) -> int:
+        line = self.line_at(offset)
+        return self.start(line) + len(self.text(line))
 
     def ending(self, offset: int) -> str:
         """Give the line end in use around an offset."""

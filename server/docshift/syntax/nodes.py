@@ -1,6 +1,7 @@
 """Small helpers for reading tree-sitter nodes, shared by the languages."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from tree_sitter import Node
@@ -43,14 +44,17 @@ def field_text(node: Node, name: str) -> str:
 
 def parts(node: Node | None) -> list[Node]:
     """List a node's named children, less comments."""
-    return [child for child in node.named_children if not child.is_extra] if node else []
+    return [each for each in node.named_children if not each.is_extra] if node else []
 
 
-def ancestors(node: Node, limit: Node) -> Iterator[tuple[Node, Node]]:
-    """Walk outwards to `limit`, giving each ancestor with the child that led to it."""
-    while (parent := node.parent) is not None and parent != limit:
-        yield parent, node
-        node = parent
+def child(node: Node, *types: str) -> Node | None:
+    return next((each for each in node.children if each.type in types), None)
+
+
+def type_names(node: Node, *clauses: str) -> tuple[str, ...]:
+    """List the types named in a class's inheritance clauses, without their arguments."""
+    written = " ".join(text(each) for each in node.children if each.type in clauses)
+    return tuple(re.findall(r"\b[A-Z][\w$]*", re.sub(r"<[^<>]*>", "", written)))
 
 
 def agreed(values: Iterable[str]) -> str:
@@ -59,7 +63,8 @@ def agreed(values: Iterable[str]) -> str:
     return distinct.pop() if len(distinct) == 1 else ""
 
 
-def comment(node: Node, lines: Lines) -> Comment:
-    following = lines.line_at(node.end_byte) + 1
-    gap = not lines.text(following).strip()
-    return Comment(node.start_byte, node.end_byte, text(node), lines.indent(node.start_byte), gap)
+def comment(start: int, end: int, lines: Lines) -> Comment:
+    last = lines.line_at(end)
+    ends_line = not lines.data[end : lines.start(last + 1)].strip()
+    gap = ends_line and not lines.text(last + 1).strip()
+    return Comment(start, end, lines.data[start:end].decode(), lines.indent(start), gap)

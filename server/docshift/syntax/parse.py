@@ -5,7 +5,7 @@ import textwrap
 from bisect import bisect_left
 from functools import cached_property
 
-from tree_sitter import Node, QueryCursor
+from tree_sitter import Node, Query, QueryCursor
 
 from docshift.errors import SourceError
 from docshift.syntax.language import Language
@@ -38,11 +38,12 @@ class Parsed:
     @cached_property
     def symbols(self) -> list[Symbol]:
         symbols = []
-        for scope in self._scopes():
+        for scope in self.scopes(self.language.symbols_query)[1:]:
             symbol = scope.symbol = self.language.read_symbol(scope, self.lines)
             if symbol is None:
                 continue
             symbols.append(symbol)
+            symbol.node = scope.node
             hides = any(symbol.start <= offset < symbol.end for offset in self._hidden)
             # A class has no facts of its own that an error could hide.
             symbol.broken |= symbol.kind != "class" and (hides or _signature_is_broken(scope.node))
@@ -51,7 +52,7 @@ class Parsed:
                 symbol.bases = symbol.bases if symbol.kind == "class" else parent.bases
                 parent.members.append(symbol)
                 symbol.private |= parent.private
-                if symbol.kind == "constructor":
+                if symbol.kind == "constructor" and self.language.class_takes_params:
                     parent.params = symbol.params
         return symbols
 
@@ -92,14 +93,14 @@ class Parsed:
     def _doc_spans(self) -> list[tuple[int, int]]:
         return sorted({(symbol.doc.start, symbol.doc.end) for symbol in self.symbols if symbol.doc})
 
-    def _scopes(self) -> list[Scope]:
-        """Give each capture to the innermost scope around it."""
-        captures = QueryCursor(self.language.query).captures(self.root)
+    def scopes(self, query: Query) -> list[Scope]:
+        """List the file's scope and those within it, each with its own captures."""
+        captures = QueryCursor(query).captures(self.root)
         found = [(node, name) for name, nodes in captures.items() for node in nodes]
         # A function that is itself returned or thrown belongs to the scope outside it.
         found.sort(key=lambda pair: (pair[0].start_byte, -pair[0].end_byte, pair[1] == "scope"))
         current = Scope(self.root, None)
-        scopes = []
+        scopes = [current]
         for node, name in found:
             while current.outer and current.node.end_byte <= node.start_byte:
                 current = current.outer

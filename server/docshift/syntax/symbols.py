@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from tree_sitter import Node
+
 
 @dataclass(frozen=True, slots=True)
 class Param:
@@ -60,12 +62,14 @@ class Symbol:
     overrides: bool = False  # as far as the file itself shows
     broken: bool = False
     params: tuple[Param, ...] = ()
+    type_params: tuple[str, ...] = ()
     returns: bool = False
     return_type: str = ""
     evident_return_type: str = ""
     yields: bool = False
     raises: tuple[str, ...] = ()
     asynchronous: bool = False
+    node: Node = field(init=False, repr=False, compare=False)
     parent: "Symbol | None" = field(default=None, repr=False, compare=False)
     members: list["Symbol"] = field(default_factory=list, repr=False, compare=False)  # of a class
 
@@ -78,14 +82,20 @@ class Symbol:
         return [name for param in self.params for name in param.names]
 
     @property
+    def raised_names(self) -> list[str]:
+        return [name.lstrip("\\") for name in self.raises]
+
+    @property
     def documented(self) -> bool:
         """Whether it has a doc with something in it."""
-        return self.doc is not None and bool(self.doc.text.lstrip("rRuU").strip("\"'/* \t\r\n"))
+        return self.doc is not None and bool(self.doc.text.lstrip("rRuU").strip("\"'/*# \t\r\n"))
 
     @property
     def void(self) -> bool:
         """Whether it is a function that gives nothing back."""
-        return not (self.returns or self.yields or self.kind in ("class", "constructor"))
+        return not (
+            self.returns or self.yields or self.kind in ("class", "namespace", "constructor")
+        )
 
     @property
     def annotated(self) -> bool:

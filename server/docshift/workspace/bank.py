@@ -44,7 +44,7 @@ def shelves(domain: Domain, own_paths: list[str], family: str, installed: bool) 
     Installed packages may be private, so they are included only if `installed` is set.
     """
     own = _own_names(domain, own_paths)
-    if installed:
+    if installed and family in ("python", "javascript"):
         yield from _dependencies(domain.root, family, own)
     if family == "python":
         library = Path(sysconfig.get_path("stdlib"))
@@ -53,7 +53,11 @@ def shelves(domain: Domain, own_paths: list[str], family: str, installed: bool) 
         paths = [f"{module}.py" for module in modules if (library / f"{module}.py").is_file()]
         if not library.is_relative_to(domain.root):
             yield Shelf(library, f"bank without {clashes}", paths)
-    yield Shelf(_STARTERS, "bank", sorted(path.name for path in _STARTERS.glob("*.*")))
+
+
+def starters() -> Shelf:
+    """Give the examples of last resort. They are JavaScript, and serve every language."""
+    return Shelf(_STARTERS, "bank", ["starter.js"])
 
 
 def _own_names(domain: Domain, paths: list[str]) -> set[str]:

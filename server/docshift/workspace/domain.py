@@ -9,7 +9,19 @@ from urllib.parse import unquote
 
 from docshift.workspace.git import git_text
 
-_PROJECT_FILES = ("docshift.toml", "pyproject.toml", "package.json", "setup.py", "setup.cfg")
+_PROJECT_FILES = (
+    "docshift.toml",
+    "pyproject.toml",
+    "package.json",
+    "setup.py",
+    "setup.cfg",
+    "go.mod",
+    "pom.xml",
+    "build.gradle",
+    "build.gradle.kts",
+    "Gemfile",
+    "composer.json",
+)
 # Any credential ends at the last `@`, and is dropped.
 _URL = re.compile(r"(?!file:)[a-z][\w+]*://(?:.*@)?(\[.*?\]|[^/:]+)(?::\d*)?/([^?#]+).*", re.I)
 _SCP = re.compile(r"(?:[^/]*@)?(\[.*?\]|[^/:\\]{2,}):(?!//)(.+)")

@@ -44,7 +44,7 @@ class Habits:
 
     def kind(self, path: str, symbol: Symbol) -> str:
         """Say which of `config.KINDS` a symbol is, given its file and its ancestors."""
-        inherited = symbol.overrides or self._inherits(symbol.name, symbol.bases)
+        inherited = symbol.overrides or self.inherits(symbol.name, symbol.bases)
         return _kind(symbol.kind, is_test_path(path), symbol.private, inherited)
 
     @cached_property
@@ -53,7 +53,7 @@ class Habits:
         total: Counter[str] = Counter()
         documented: Counter[str] = Counter()
         for test, _, name, kind, bases, private, overrides, has_doc in self._symbols:
-            inherited = overrides or self._inherits(name, tuple(bases.splitlines()))
+            inherited = overrides or self.inherits(name, tuple(bases.splitlines()))
             role = _kind(kind, test, private, inherited)
             total[role] += 1
             documented[role] += has_doc
@@ -83,7 +83,8 @@ class Habits:
                 parents[name].update(map(_class_name, bases.splitlines()))
         return parents, {(owner, name) for _, owner, name, *_ in self._symbols if owner}
 
-    def _inherits(self, name: str, bases: tuple[str, ...]) -> bool:
+    def inherits(self, name: str, bases: tuple[str, ...]) -> bool:
+        """Whether one of these classes, or an ancestor in the repository, has such a method."""
         parents, methods = self._classes
         seen: set[str] = set()
         pending = {_class_name(base) for base in bases}

@@ -11,7 +11,7 @@ from docshift.config import read_toml
 from docshift.syntax.language import Language
 
 # For each field of `Convention`, the settings that decide it, the strongest first.
-_PYTHON = {
+_PYTHON: dict[str, tuple[str, ...]] = {
     "style": (
         "pydoclint.style",
         "flake8.style",
@@ -31,7 +31,7 @@ _PYTHON = {
     "return_types": ("pydoclint.check-return-types",),
 }
 _TAG_NAMES = "eslint.settings.jsdoc.tagNamePreference"
-_JAVASCRIPT = {
+_JAVASCRIPT: dict[str, tuple[str, ...]] = {
     "width": ("prettier.printWidth",),
     "params_label": (f"{_TAG_NAMES}.param",),
     "returns_label": (f"{_TAG_NAMES}.returns",),
@@ -43,7 +43,7 @@ _LABELS = ("param", "arg", "argument", "return", "returns", "throws", "exception
 def linter_rules(root: Path, folder: Path, language: Language) -> dict[str, Any]:
     """Give the fields of `Convention` that linter settings fix, the nearest folder's winning."""
     rules: dict[str, Any] = {}
-    wanted = _PYTHON if language.family == "python" else _JAVASCRIPT
+    wanted = {"python": _PYTHON, "javascript": _JAVASCRIPT}.get(language.family, {})
     for place in (each for each in (folder, *folder.parents) if each.is_relative_to(root)):
         settings = dict(_flatten("", _read_settings(place)))
         for name, keys in wanted.items():

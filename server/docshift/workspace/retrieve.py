@@ -49,14 +49,17 @@ def search(
         ids,
         query.family,
     )
+    examples = {
+        id_: (Example(path, line, owner, name, kind, code, *unpack(doc), origin), test)
+        for id_, path, line, owner, name, kind, code, doc, test in rows
+    }
+    # The symbol's own doc may be on disk while the editor's copy has none.
+    examples = {id_: pair for id_, pair in examples.items() if not _is_target(pair[0], query)}
+    best = max((lexical[id_] for id_ in examples if id_ in lexical), default=1.0)
     hits = []
-    for id_, path, line, owner, name, kind, code, doc, test in rows:
-        example = Example(path, line, owner, name, kind, code, *unpack(doc), origin)
-        # The symbol's own doc may be on disk while the editor's copy has none.
-        if origin == "repo" and _is_target(example, query):
-            continue
-        score = lexical.get(id_, 0.0) + _VECTOR_WEIGHT * cosines.get(id_, floor)
-        score += _KIND_WEIGHT * ((kind == "class") == (query.symbol.kind == "class"))
+    for id_, (example, test) in examples.items():
+        score = lexical.get(id_, 0.0) / best + _VECTOR_WEIGHT * cosines.get(id_, floor)
+        score += _KIND_WEIGHT * ((example.kind == "class") == (query.symbol.kind == "class"))
         score += _KIND_WEIGHT * (test == is_test_path(query.path))
         score += _NEAR_WEIGHT * _nearness(example, query) * (origin == "repo")
         hits.append(Hit(example, score, id_ in lexical))
@@ -65,12 +68,13 @@ def search(
 
 def _is_target(example: Example, query: Query) -> bool:
     symbol = query.symbol
-    same = (example.path, example.qualified_name) == (query.path, symbol.qualified_name)
-    return same and example.kind == symbol.kind
+    declared = {param.name: param.type for param in symbol.params}  # An overload's differ.
+    ours = ("repo", query.path, symbol.qualified_name, symbol.kind, declared)
+    theirs = (example.origin, example.path, example.qualified_name, example.kind, example.declared)
+    return ours == theirs
 
 
 def _bm25(index: Index, query: Query) -> dict[int, float]:
-    """Score the best matches from 0 to 1."""
     name = words(query.symbol.name)
     present = index.database.rows(
         "SELECT term FROM vocabulary WHERE term IN (SELECT value FROM json_each(?))"
@@ -84,16 +88,13 @@ def _bm25(index: Index, query: Query) -> dict[int, float]:
     rows = index.database.rows(
         f"SELECT terms.rowid, -bm25(terms, {_NAME_WEIGHT}, 1) AS score FROM terms"
         " CROSS JOIN symbols ON symbols.id = terms.rowid CROSS JOIN files ON files.id = file"
-        " WHERE terms MATCH ? AND family = ? AND (path, owner, symbols.name) != (?, ?, ?)"
+        " WHERE terms MATCH ? AND family = ?"
         " ORDER BY score DESC LIMIT ?",
         " OR ".join(f'"{term}"' for term in terms),
         query.family,
-        query.path,
-        query.symbol.owner,
-        query.symbol.name,
         CANDIDATES,
     )
-    return {id_: score / rows[0][1] for id_, score in rows}
+    return dict(rows)
 
 
 def _nearby(index: Index, query: Query) -> list[int]:

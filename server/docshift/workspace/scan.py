@@ -15,18 +15,24 @@ from docshift.workspace.git import git_text
 
 _FOREIGN = re.compile(
     r"(?i)\..*|_*(node_modules|bower_components|site-packages|vendor(ed|s)?|third[-_]?party"
-    r"|pycache|generated)_*|.*\.egg-info"
+    r"|pycache|testdata|generated)_*|.*\.egg-info"
 )
-_BUILT = ("build", "dist", "coverage", "out")
-_GENERATED_NAME = re.compile(r"(?i).*([.-]min|\.bundle|\.gen|[._]generated|_pb2?(_grpc)?)\.\w+")
+_BUILT = ("build", "dist", "coverage", "out", "target", "obj")
+_PROJECT_FILE = re.compile(
+    r"\.git|package\.json|pyproject\.toml|setup\.py|pom\.xml|build\.gradle.*|.*\.csproj"
+)
+_GENERATED_NAME = re.compile(
+    r"(?i).*([.-]min|\.bundle|\.g|\.gen|\.pb|\.designer|[._]generated|_pb2?(_grpc)?)\.\w+"
+)
 _GENERATED_MARK = re.compile(
     rb"(?im)^\W*(?:#|//|/?\*|\"\"\").*(?:@generated|do not (?:edit|modify) (?:this|by|it|manu)"
     rb"|(?-i:DO NOT EDIT)|\b(?:file|code|module) (?:is|was|has been) (?:auto\w*[- ]?)?generated)"
-    rb"|^\W*(?:#|//|/?\*)\s*(?:auto\w*[- ]?generated|generated (?:by|from|with))\b"
+    rb"|^\W*(?:#|//|/?\*)[\s<]*(?:auto\w*[- ]?generated|generated (?:by|from|with))\b"
 )
 _TEST_PATH = re.compile(
     r"(?i)(^|/)(tests?|__tests__|__mocks__|specs?|e2e)/"
     r"|(^|/)(test_[^/]*|tests?|conftest|[^/]*[._](test|spec))\.\w+$"
+    r"|(?-i:[a-z.]Tests?(/|\.(java|cs|php)$))"
 )
 
 # Ignore patterns, each list with the folder that it is relative to.
@@ -40,7 +46,9 @@ def is_test_path(path: str) -> bool:
 def is_generated(data: bytes) -> bool:
     """Whether content is minified, or says near its top that a program wrote it."""
     minified = len(data) > 1000 and len(data) / (data.count(b"\n") + data.count(b"\r") + 1) > 300
-    header = re.split(rb"(?m)^(?:def|class|function|export) ", data[:1000], maxsplit=1)[0]
+    header = re.split(rb"(?m)^(?:def|class|func|function|export|public) ", data[:1000], maxsplit=1)[
+        0
+    ]
     return minified or bool(_GENERATED_MARK.search(header))
 
 
@@ -97,7 +105,7 @@ def _is_loose(root: Path, folder: str, within: Path | None) -> bool:
 
 def _is_foreign(name: str, siblings: Iterable[str], path: Path) -> bool:
     if name in _BUILT:  # Only beside a project file: deeper down these are ordinary names.
-        at_top = not {"package.json", "pyproject.toml", "setup.py", ".git"}.isdisjoint(siblings)
+        at_top = any(map(_PROJECT_FILE.fullmatch, siblings))
         return at_top and not (path / "__init__.py").exists()
     return bool(_FOREIGN.fullmatch(name))
 

@@ -3,6 +3,7 @@
 import threading
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from docshift.config import SECTIONS, load_settings
 from docshift.syntax.language import Language
 from docshift.syntax.languages import language_of
 from docshift.syntax.symbols import Symbol
-from docshift.workspace.bank import shelves
+from docshift.workspace.bank import Shelf, shelves, starters
 from docshift.workspace.domain import detect_domain
 from docshift.workspace.example import Example
 from docshift.workspace.habits import Habits
@@ -104,6 +105,7 @@ class Workspace:
             yield _merged(self._org(), query, "org")
             yield own
             yield _merged(self._bank(query.family, installed), query, "bank")
+            yield search(self._shelved(starters()), replace(query, family="javascript"), "bank")
 
         found: dict[str, Example] = {}
         for hits in widening():
@@ -124,12 +126,14 @@ class Workspace:
 
     def _bank(self, family: str, installed: bool) -> list[Index]:
         if (family, installed) not in self._banks:
-            indexes = []
-            for shelf in shelves(self.domain, self.paths, family, installed):
-                indexes.append(Index(shelf.root, shelf.group))
-                indexes[-1].refresh(shelf.paths, self.ledger, _silent)
-            self._banks[family, installed] = indexes
+            found = shelves(self.domain, self.paths, family, installed)
+            self._banks[family, installed] = [self._shelved(shelf) for shelf in found]
         return self._banks[family, installed]
+
+    def _shelved(self, shelf: Shelf) -> Index:
+        index = Index(shelf.root, shelf.group)
+        index.refresh(shelf.paths, self.ledger, _silent)
+        return index
 
     def main_language(self, path: Path) -> Language | None:
         """Give a file's language, or the commonest under a folder."""

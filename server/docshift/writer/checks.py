@@ -4,13 +4,16 @@ import re
 from collections.abc import Sequence
 
 from docshift.comments.prose import first_sentence
-from docshift.models.interface import is_finished
+from docshift.config import SECTIONS
+from docshift.models.interface import ONE_SENTENCE
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.example import Example
 from docshift.workspace.terms import words
 
 # Code names, numbers and links: what is plainly false if it comes from elsewhere.
-_LITERAL = re.compile(r"https?://\S+|\b\w+(?:_\w+|(?<=[a-z])[A-Z]\w*)\b|\b\d{2,}\b")
+_LITERAL = re.compile(
+    r"https?://\S+|\b[A-Za-z]{2,}(?:\.[A-Za-z]{2,}\w*)+|\b\w+(?:_\w+|(?<=[a-z])[A-Z]\w*)\b|\b\d{2,}\b"
+)
 _QUOTED = re.compile(r"`+([^`]+)`+|\{@link ([^}]+)\}")
 _LOOP = re.compile(r"(\b\w.{2,60}?)(\W+\1\b){2}")
 # Words that any doc may use about any code.
@@ -28,7 +31,9 @@ _ALWAYS_KNOWN = frozenset(["true", "false", "none", "null", "undefined", "self",
 def clean(raw: str) -> str:
     """Give the one sentence worth keeping from a slot's text, or nothing."""
     text = first_sentence(raw.strip().partition("\n")[0])
-    if not is_finished(raw) and not text.endswith("."):  # It was cut off: keep whole clauses.
+    if not re.search(ONE_SENTENCE, raw) and not text.endswith(
+        "."
+    ):  # It was cut off: keep whole clauses.
         text = re.split(r",| \(| -", text)[0] if re.search(r",| \(| -", text) else ""
     text = re.sub(r":$", ".", re.sub(r"^([-*#:>]+ +)+", "", text))
     usable = re.search(r"[^\W\d_]{2}", text) and not text.startswith("```")
@@ -53,7 +58,7 @@ def lenders(text: str, symbol: Symbol, context: str, examples: Sequence[Example]
     documented. One such word is enough if the example's code has it, and otherwise it takes two.
     A namesake's doc is usually right as it stands, except for the class that it names.
     """
-    foreign = _stems(text) - _stems(context) - _stems(_GENERIC)
+    foreign = _foreign(text, context)
 
     def lent(example: Example) -> bool:
         taken = foreign & _stems(example.doc.summary)
@@ -62,6 +67,17 @@ def lenders(text: str, symbol: Symbol, context: str, examples: Sequence[Example]
         return len(taken) > 1 or bool(taken & _stems(f"{example.qualified_name} {example.code}"))
 
     return list(filter(lent, examples))
+
+
+def is_copied(text: str, context: str, examples: Sequence[Example]) -> bool:
+    """Whether an entry repeats one example's, with words that `context` gives no ground for."""
+    entries = (e for example in examples for name in SECTIONS for e in example.doc.section(name))
+    copies = sum(entry.text == text for entry in entries)
+    return copies == 1 and len(_foreign(text, context)) > 1
+
+
+def _foreign(text: str, context: str) -> set[str]:
+    return _stems(text) - _stems(context) - _stems(_GENERIC)
 
 
 def _stems(text: str) -> set[str]:

@@ -12,7 +12,7 @@ from docshift.models.interface import Check, Model
 from docshift.workspace.example import Example
 from docshift.workspace.retrieve import Query
 from docshift.workspace.terms import words
-from docshift.writer.checks import clean, lenders, unknown_names
+from docshift.writer.checks import clean, is_copied, lenders, unknown_names
 from docshift.writer.prompt import answered, build_prefix, entry_slot, summary_slot
 from docshift.writer.reuse import reused_text
 
@@ -47,13 +47,15 @@ class Composer:
         doc.summary = voice_summary(summary, self.convention)
         said = answered(summary_slot(self.query.symbol), summary)
         bare = build_prefix([], self.query.path, self.query.code, outline)
+        strangers = [example for example in examples if example.name != self.query.symbol.name]
         for attempt in dict.fromkeys((prefix, bare)):
             slots = [entry_slot(section, entry) for section, _, entry in open_entries]
             texts = self.model.fill(attempt + said, slots, self.check) if slots else []
             rejected = []
             for (section, number, entry), raw in zip(open_entries, texts, strict=True):
                 text = clean(raw)
-                if not text or unknown_names(text, self.source + entry.name):
+                copied = attempt != bare and is_copied(text, self._context, strangers)
+                if not text or copied or unknown_names(text, self.source + entry.name):
                     rejected.append((section, number, entry))
                     text = _plain_text(section, entry)
                 doc.section(section)[number] = replace(
@@ -61,6 +63,11 @@ class Composer:
                 )
             open_entries = rejected
         return doc, examples
+
+    @property
+    def _context(self) -> str:
+        symbol = self.query.symbol
+        return " ".join([self.query.path, symbol.owner, *symbol.bases, self.query.code])
 
     def _needing_text(self, outline: Doc) -> list[tuple[str, int, Entry]]:
         symbol, convention = self.query.symbol, self.convention
@@ -77,13 +84,14 @@ class Composer:
 
     def _summary(self, outline: Doc, examples: list[Example]) -> tuple[str, list[Example], str]:
         query = self.query
-        slot = summary_slot(query.symbol)
-        context = f"{query.path} {query.symbol.owner} {' '.join(query.symbol.bases)} {query.code}"
+        lead = query.symbol.name if self.convention.starts_with_name else ""
+        slot = summary_slot(query.symbol, lead)
         while True:
             prefix = build_prefix(examples, query.path, query.code, outline)
-            summary = clean(self.model.fill(prefix, [slot], self.check)[0])
+            summary = self.model.fill(prefix, [slot], self.check)[0]
+            summary = clean(lead + summary) if clean(summary) else ""
             unknown = unknown_names(summary, self.source + query.path)
-            blamed = lenders(summary, query.symbol, context, examples)
+            blamed = lenders(summary, query.symbol, self._context, examples)
             blamed += [e for e in examples if any(name in e.doc.summary for name in unknown)]
             if summary and not (blamed or (unknown and examples)):
                 return summary, examples, prefix

@@ -1,37 +1,42 @@
 """Put docs into a text, and prove that nothing else changed."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+
+from tree_sitter import Node
 
 from docshift.errors import SourceError
 from docshift.syntax.parse import Parsed
 from docshift.syntax.recovery import error_spans
-from docshift.syntax.symbols import Symbol
+from docshift.syntax.symbols import Placement, Symbol
 
 
 @dataclass(frozen=True)
 class Edit:
-    """`lead + doc + trail` replaces the bytes from `start` to `end`."""
+    """`lead + content + trail` replaces the bytes from `start` to `end`."""
 
     symbol: Symbol
     start: int
     end: int
     lead: str
-    doc: str
+    content: str
     trail: str
 
     @property
     def text(self) -> str:
-        return self.lead + self.doc + self.trail
+        return self.lead + self.content + self.trail
 
 
-def place(parsed: Parsed, symbol: Symbol, doc: str, gap: bool) -> Edit:
-    """Give the edit that puts a rendered doc at a symbol, with the line ends used there."""
-    at = symbol.placement
+def place(
+    parsed: Parsed, symbol: Symbol, content: str, gap: bool = False, at: Placement | None = None
+) -> Edit:
+    """Give the edit that puts text where a symbol's doc goes, or `at`, with the line ends there."""
+    at = at or symbol.placement
     ending = parsed.lines.ending(at.start)
     trail = "\n" + at.trail if gap and at.may_add_gap else at.trail
-    lead, doc, trail = (part.replace("\n", ending) for part in (at.lead, doc, trail))
-    return Edit(symbol, at.start, at.end, lead, doc, trail)
+    lead, content, trail = (part.replace("\n", ending) for part in (at.lead, content, trail))
+    return Edit(symbol, at.start, at.end, lead, content, trail)
 
 
 def apply(parsed: Parsed, edits: Sequence[Edit]) -> Parsed:
@@ -42,7 +47,7 @@ def apply(parsed: Parsed, edits: Sequence[Edit]) -> Parsed:
         if edit.start < at:
             raise SourceError("two docs would overlap")
         head = parsed.data[at : edit.start] + edit.lead.encode()
-        doc, trail = edit.doc.encode(), edit.trail.encode()
+        doc, trail = edit.content.encode(), edit.trail.encode()
         spans.append((size + len(head), size + len(head) + len(doc)))
         pieces += [head, doc, trail]
         at, size = edit.end, spans[-1][1] + len(trail)
@@ -75,17 +80,24 @@ def apply_what_holds(parsed: Parsed, edits: Sequence[Edit]) -> tuple[Parsed, dic
     return apply(parsed, [edit for n, edit in enumerate(edits) if n not in refused]), refused
 
 
+def _within(node: Node, starts: list[int], ends: list[int]) -> bool:
+    return bisect_right(starts, node.start_byte) > bisect_right(ends, node.start_byte)
+
+
 def _tokens(parsed: Parsed, docs: set[tuple[int, int]]) -> Iterator[tuple[int, bytes]]:
     """List the tree's leaves outside the given docs, each with its depth."""
     pending = [(parsed.root, 0)]
+    starts, ends = sorted(start for start, _ in docs), sorted(end for _, end in docs)
     intact = not parsed.root.has_error  # Around an error, depths are the parser's guess.
     while pending:
         node, depth = pending.pop()
-        if node.byte_range in docs:
+        if node.byte_range in docs or ("comment" in node.type and _within(node, starts, ends)):
             continue
         if node.child_count:
             pending += [(child, depth + intact) for child in node.children]
-        elif node.is_extra:  # A comment moves in the tree when a statement appears before it.
+        elif (
+            node.is_extra or "comment" in node.type
+        ):  # A comment moves in the tree when a statement appears before it.
             if comment := parsed.data[node.start_byte : node.end_byte].strip().strip(b"\\"):
                 yield 0, comment
         else:

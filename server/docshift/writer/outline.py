@@ -26,6 +26,8 @@ class Outliner:
 
     def outline(self) -> Doc:
         symbol, convention, doc = self.query.symbol, self.convention, Doc()
+        if convention.type_params:
+            doc.params += [Entry(f"<{name}>") for name in symbol.type_params]
         for param in symbol.params if convention.params else ():
             doc.params.append(self._param(param, param.name))
             if convention.keys:

@@ -1,55 +1,40 @@
-"""Write the doc of one symbol: facts, examples and convention, prose, then text."""
+"""The one way from a symbol to its doc, or from its doc to its body."""
 
 import threading
 import time
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
 
 from docshift.comments.doc import Doc
-from docshift.comments.infer import Votes
 from docshift.comments.render import render
 from docshift.errors import SourceError
 from docshift.models import download
 from docshift.models.choice import ModelChoice
 from docshift.models.client import Encoder, connect
 from docshift.models.interface import Check, Model
-from docshift.syntax.parse import Parsed
+from docshift.syntax.names import Names
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.example import Example
 from docshift.workspace.index import CODE_BYTES, Progress
 from docshift.workspace.retrieve import Query
-from docshift.workspace.survey import survey
 from docshift.workspace.workspace import Workspace
+from docshift.writer.body_prompt import BodyPrompt
 from docshift.writer.compose import EXAMPLES, Composer
+from docshift.writer.document import Document
 from docshift.writer.edits import Edit, place
+from docshift.writer.implement import Implementer, place_body, require_stub
 from docshift.writer.outline import Outliner
 
 _MAX_CODE_BYTES = 20 * CODE_BYTES
 
 
-@dataclass
-class Document:
-    """A text to document, saved or not, and where it belongs."""
-
-    workspace: Workspace
-    path: Path
-    parsed: Parsed
-    encoding: str = "utf-8"
-
-    @cached_property
-    def votes(self) -> Votes:
-        return survey(self.parsed, self.workspace.ledger).votes
-
-
 @dataclass(frozen=True)
 class Draft:
-    doc: Doc
-    text: str  # rendered, with plain line ends
-    gap: bool
+    text: str  # the rendered doc or the body, with plain line ends
     edit: Edit
     examples: list[Example]
     seconds: float
+    doc: Doc | None = None
+    gap: bool = False  # whether a blank line follows the doc
 
 
 class Writer:
@@ -69,23 +54,36 @@ class Writer:
         if symbol.broken:
             raise SourceError("it has a syntax error")
         model, started = self.prepare(), time.perf_counter()
-        workspace, parsed = document.workspace, document.parsed
-        path, habits = workspace.relative(document.path), workspace.habits(parsed.language)
-        query = Query(path, symbol, parsed.code(symbol, _MAX_CODE_BYTES), parsed.language.family)
+        workspace, parsed, language = document.workspace, document.parsed, document.parsed.language
+        code = parsed.code(symbol, _MAX_CODE_BYTES)
+        query = Query(document.relative_path, symbol, code, language.family)
+        convention = workspace.convention(document.path, language, symbol, document.votes)
+        empty = Outliner(query, language, convention, workspace.habits(language)).outline()
+        composer = Composer(model, query, parsed.text, convention, check)
+        doc, examples = composer.compose(empty, self._retrieve(workspace, query, EXAMPLES, check))
+        text = render(doc, convention, symbol.placement.indent, document.encoding)
+        edit = place(parsed, symbol, text, convention.gap)
+        return Draft(text, edit, examples, time.perf_counter() - started, doc, convention.gap)
 
+    def implement(self, document: Document, symbol: Symbol, check: Check = lambda: None) -> Draft:
+        parsed, path = document.parsed, document.relative_path
+        stub = require_stub(parsed, symbol)
+        model, started = self.prepare(), time.perf_counter()
+        prompt = BodyPrompt(parsed, path, symbol, stub, Names(parsed).imports)
+        query = Query(path, symbol, prompt.header, parsed.language.family)
+        candidates = self._retrieve(document.workspace, query, 1, check)
+        body, examples = Implementer(document, symbol, prompt).write(model, candidates, check)
+        return Draft(
+            body, place_body(parsed, symbol, body), examples, time.perf_counter() - started
+        )
+
+    def _retrieve(
+        self, workspace: Workspace, query: Query, count: int, check: Check
+    ) -> list[Example]:
         vectors = []
         if workspace.vectors.ready():
             vectors = self._encoder.embed([query.code[:CODE_BYTES]], check, load=False)
-        local = not self.choice.endpoint
-        candidates = workspace.examples(query, EXAMPLES, next(iter(vectors), None), local)
-        convention = workspace.convention(document.path, parsed.language, symbol, document.votes)
-
-        empty = Outliner(query, parsed.language, convention, habits).outline()
-        composer = Composer(model, query, parsed.text, convention, check)
-        doc, examples = composer.compose(empty, candidates)
-        text = render(doc, convention, symbol.placement.indent, document.encoding)
-        edit = place(parsed, symbol, text, convention.gap)
-        return Draft(doc, text, convention.gap, edit, examples, time.perf_counter() - started)
+        return workspace.examples(query, count, next(iter(vectors), None), not self.choice.endpoint)
 
     def build_vectors(
         self,

@@ -43,9 +43,10 @@ def build_prefix(examples: Sequence[Example], path: str, code: str, wanted: Doc)
     return f"{_PRIMER}{shown}File: {path}\n{_abridged(code)}\n"
 
 
-def summary_slot(subject: Symbol | Example) -> Slot:
-    verb = "is" if subject.kind in ("class", "property") else "does"
-    return Slot(f"What `{subject.qualified_name}` {verb}:", _SUMMARY_TOKENS)
+def summary_slot(subject: Symbol | Example, lead: str = "") -> Slot:
+    """Ask for a summary, or for what follows its first word `lead`."""
+    verb = "is" if subject.kind in ("class", "namespace", "property") else "does"
+    return Slot(f"What `{subject.qualified_name}` {verb}: {lead}".rstrip(), _SUMMARY_TOKENS)
 
 
 def entry_slot(section: str, entry: Entry) -> Slot:
@@ -57,7 +58,7 @@ def answered(slot: Slot, text: str) -> str:
 
 
 def _example(example: Example, wanted: Doc) -> str:
-    text = f"File: {example.path}\n{_head(example.code, _EXAMPLE_CHARACTERS)}\n"
+    text = f"File: {example.path}\n{head(example.code, _EXAMPLE_CHARACTERS)}\n"
     text += answered(summary_slot(example), example.doc.summary)
     names = {entry.name for entry in wanted.params}
     for section in (name for name in SECTIONS if wanted.section(name)):
@@ -67,7 +68,8 @@ def _example(example: Example, wanted: Doc) -> str:
     return text + "\n"
 
 
-def _head(code: str, limit: int) -> str:
+def head(code: str, limit: int) -> str:
+    """Give the whole lines that fit in a number of characters."""
     if len(code) <= limit:
         return code
     return code[:limit].rpartition("\n")[0] or code[:limit]
@@ -78,4 +80,4 @@ def _abridged(code: str) -> str:
     if len(code) <= _TARGET_CHARACTERS:
         return code
     tail = code[-_TARGET_CHARACTERS // 4 :].partition("\n")[2]
-    return f"{_head(code, _TARGET_CHARACTERS * 3 // 4)}\n    ...\n{tail}"
+    return f"{head(code, _TARGET_CHARACTERS * 3 // 4)}\n    ...\n{tail}"

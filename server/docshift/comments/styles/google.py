@@ -1,11 +1,11 @@
 """Google style: `Args:` and its indented entries."""
 
 import re
-from itertools import chain, takewhile
+from itertools import chain
 
 from docshift.comments.convention import Convention
 from docshift.comments.doc import Doc, Entry, Traits
-from docshift.comments.prose import indent_of, items, wrap
+from docshift.comments.prose import indent_of, items, trimmed, wrap
 from docshift.comments.styles.names import param_name, param_type, read_param
 
 _HEADING = re.compile(
@@ -23,35 +23,33 @@ def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
         if heading is None or (name := heading.lastgroup) is None:
             continue
         margin = indent_of(line)
-        body = _indented(lines[number + 1 :], margin)
-        if not any(body):
+        below = range(number + 1, len(lines))
+        end = next((n for n in below if lines[n] and indent_of(lines[n]) <= margin), len(lines))
+        if not (body := trimmed(lines, range(number + 1, end))):
             continue
         if first is None:
             first = number
-            traits["section_indent"] = indent_of(next(filter(None, body))) - margin
+            traits["section_indent"] = indent_of(next(lines[n] for n in body if lines[n])) - margin
         else:
             traits["blank_between_sections"] = not lines[number - 1]
         if name != "yields" and not heading[name].startswith("Keyword"):
             traits[f"{name}_label"] = heading[name]
-        doc.section(name).extend(_entries(name, body))
+        doc.section(name).extend(_entries(name, lines, body))
     if first is not None:
         traits["style"] = "google"
     return first
 
 
-def _indented(lines: list[str], margin: int) -> list[str]:
-    return list(takewhile(lambda line: not line or indent_of(line) > margin, lines))
-
-
-def _entries(section: str, body: list[str]) -> list[Entry]:
+def _entries(section: str, lines: list[str], body: range) -> list[Entry]:
+    found = items(lines, body)
     if section == "params":
-        matches = ((_PARAM.fullmatch(head), rest) for head, rest in items(body))
-        return [read_param(m[1], m[2] or "", f"{m[3]}\n{rest}") for m, rest in matches if m]
-    texts = [f"{head}\n{rest}" for head, rest in items(body)]
+        matches = ((_PARAM.fullmatch(head), rest, span) for head, rest, span in found)
+        return [read_param(m[1], m[2] or "", f"{m[3]}\n{rest}", at) for m, rest, at in matches if m]
+    texts = [(f"{head}\n{rest}", span) for head, rest, span in found]
     if section != "raises":
-        texts = ["\n".join(line.strip() for line in body)]
-    typed = ((_TYPED.fullmatch(text), text) for text in texts)
-    return [Entry(type=m[1], text=m[2]) if m else Entry(text=text) for m, text in typed]
+        texts = [("\n".join(lines[number].strip() for number in body), body)]
+    typed = ((_TYPED.fullmatch(text), text, span) for text, span in texts)
+    return [Entry("", m[1] if m else "", m[2] if m else text, lines=at) for m, text, at in typed]
 
 
 def render(doc: Doc, convention: Convention, width: int) -> list[list[str]]:

@@ -6,10 +6,12 @@ from docshift.comments.convention import Convention
 from docshift.comments.doc import Entry
 
 
-def read_param(name: str, type_: str, text: str) -> Entry:
+def read_param(name: str, type_: str, text: str, lines: range) -> Entry:
     bare = name.lstrip("\\*")
     plain = re.sub(r",\s*(optional|default).*|\s*\((optional|default).*", "", type_.strip())
-    return Entry(bare, plain, text, plain != type_.strip(), prefix=name.removesuffix(bare))
+    return Entry(
+        bare, plain, text, plain != type_.strip(), prefix=name.removesuffix(bare), lines=lines
+    )
 
 
 def param_name(entry: Entry, convention: Convention) -> str:

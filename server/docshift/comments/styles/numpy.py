@@ -24,12 +24,14 @@ def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
         if start not in known:
             continue
         section = _SECTIONS[lines[start].strip()]
-        for head, text in items(lines[start + 2 : end]):
+        for head, text, span in items(lines, range(start + 2, end)):
             names, colon, type_ = (part.strip() for part in head.partition(":"))
             if section == "params":
-                doc.params += [read_param(n.strip(), type_, text) for n in names.split(",")]
+                doc.params += [read_param(n.strip(), type_, text, span) for n in names.split(",")]
             else:
-                doc.section(section).append(Entry(type=type_ if colon else head, text=text))
+                doc.section(section).append(
+                    Entry(type=type_ if colon else head, text=text, lines=span)
+                )
     if not known:
         return None
     traits["style"] = "numpy"

@@ -21,7 +21,7 @@ def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
         return None
     traits["style"] = "sphinx"
     types = {}
-    for head, rest in items(lines[starts[0] :]):
+    for head, rest, span in items(lines, range(starts[0], len(lines))):
         field = _FIELD.match(head)
         if field is None:
             continue
@@ -34,9 +34,9 @@ def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
             traits[f"{kind}_label"] = label
         if kind == "params":
             type_, _, name = argument.rpartition(" ")
-            doc.params.append(read_param(name, type_, text))
+            doc.params.append(read_param(name, type_, text, span))
         else:
-            doc.section(kind).append(Entry(type=argument, text=text))
+            doc.section(kind).append(Entry(type=argument, text=text, lines=span))
     if any(entry.type or entry.name in types for entry in doc.params):
         traits["inline_types"] = any(entry.type for entry in doc.params)
     doc.params = [replace(entry, type=types.get(entry.name, entry.type)) for entry in doc.params]
@@ -67,4 +67,4 @@ def render(doc: Doc, convention: Convention, width: int) -> list[list[str]]:
         results += field("yields", entry.text or entry.type)
     for entry in doc.raises:
         raises += field(f"{convention.raises_label or 'raises'} {entry.type}", entry.text)
-    return [section for section in (params, results, raises) if section]
+    return [params, results, raises]

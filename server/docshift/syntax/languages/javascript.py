@@ -10,16 +10,27 @@ from tree_sitter import Node
 from docshift.syntax.language import Language
 from docshift.syntax.languages.javascript_facts import read_facts
 from docshift.syntax.languages.javascript_types import type_from_use
-from docshift.syntax.leading import doc_above, placement_above
+from docshift.syntax.leading import Marker, doc_above, placement_above
 from docshift.syntax.lines import Lines
-from docshift.syntax.nodes import Scope, comment, field_text, parts, text
-from docshift.syntax.symbols import Symbol
+from docshift.syntax.nodes import Scope, comment, field_text, parts, text, type_names
+from docshift.syntax.symbols import Comment, Symbol
 
+_MARKER = Marker(
+    doc=r"/\*\*(?![*/])",
+    sticky=r"-next-line|@ts-(ignore|expect-error)|\w-ignore\b"
+    r"|\bignore (next|if|else)|__[A-Z_]+__|\$Flow",
+)
+_BUILTINS = """
+Array ArrayBuffer BigInt Boolean Buffer Date Error Function Infinity Intl JSON Map Math NaN Number
+Object Promise Proxy RangeError Reflect RegExp Set String Symbol SyntaxError TypeError URL
+URLSearchParams Uint8Array WeakMap WeakSet arguments clearInterval clearTimeout console
+decodeURIComponent document encodeURIComponent fetch globalThis isFinite isNaN parseFloat parseInt
+process setInterval setTimeout structuredClone window
+"""
 _CLASSES = ("class", "class_declaration", "abstract_class_declaration", "interface_declaration")
 _EXPRESSIONS = ("function_expression", "generator_function", "arrow_function", "class")
 _CASTS = ("parenthesized_expression", "as_expression", "satisfies_expression")
 _COMPONENT_WRAPPER = re.compile(r"(React\.)?(memo|forwardRef|useCallback)")
-_HERITAGE = ("class_heritage", "extends_type_clause")
 _STATEMENT_WRAPPERS = ("export_statement", "ambient_declaration")
 # The field that names the function in each node that can hold one.
 _NAME_FIELDS = {
@@ -51,8 +62,10 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
     words = {text(child) for child in holder.children if child.end_byte - child.start_byte < 10}
     words.discard(name)
     first = _with_decorators(overloads[0])
-    docs = (doc_above(_with_decorators(each)) or doc_above(each) for each in overloads)
-    doc = next(filter(None, docs), None) or _doc_inside(anchor, holder)
+    root = scope.file.node
+    starts = (node.start_byte for each in overloads for node in (_with_decorators(each), each))
+    docs = (doc_above(start, root, lines, _MARKER) for start in dict.fromkeys(starts))
+    doc = next(filter(None, docs), None) or _doc_inside(anchor, holder, lines)
     signature = node if len(overloads) == 1 else _declaration(overloads[0])
     named = signature.child_by_field_name("name") if holder == node else holder
     symbol = Symbol(
@@ -61,8 +74,8 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
         start=first.start_byte,
         end=anchor.end_byte,
         line=lines.line_at((named or node).start_byte) + 1,
-        placement=placement_above(first, doc, lines),
-        doc=comment(doc, lines) if doc else None,
+        placement=placement_above(first.start_byte, doc, root, lines, _MARKER),
+        doc=doc,
         owner=owner,
         overrides="override" in words or f"super.{name}(" in text(node),
         broken=any(c.has_error for c in holder.children if c.end_byte <= node.start_byte),
@@ -71,8 +84,7 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
     if symbol.kind in ("function", "class") and not owner:
         symbol.private |= _unexported(name, anchor, scope.file)
     if node.type in _CLASSES:
-        heritage = (text(child) for child in node.children if child.type.endswith(_HERITAGE))
-        symbol.bases = tuple(re.findall(r"\b[A-Z][\w$]*", " ".join(heritage)))
+        symbol.bases = type_names(node, "class_heritage", "extends_type_clause")
     else:
         read_facts(symbol, scope, signature)
     return symbol
@@ -201,11 +213,12 @@ def _with_decorators(anchor: Node) -> Node:
     return first
 
 
-def _doc_inside(anchor: Node, holder: Node) -> Node | None:
+def _doc_inside(anchor: Node, holder: Node, lines: Lines) -> Comment | None:
     """Find a doc written after a decorator or `export`, or above the first declarator."""
-    comments = (child for child in anchor.children if child.type == "comment")
     limit = (holder.child_by_field_name("name") or holder).start_byte
-    return next((c for c in comments if c.end_byte <= limit and text(c).startswith("/**")), None)
+    comments = (c for c in anchor.children if c.type == "comment" and c.end_byte <= limit)
+    docs = (comment(*c.byte_range, lines) for c in comments if text(c).startswith("/**"))
+    return next(docs, None)
 
 
 def _unexported(name: str, anchor: Node, file: Scope) -> bool:
@@ -223,7 +236,9 @@ JAVASCRIPT = Language(
     load_grammar=tree_sitter_javascript.language,
     queries=("javascript.scm",),
     read_symbol=_read_symbol,
+    class_takes_params=True,
     type_from_use=type_from_use,
+    builtins=_BUILTINS.split,
 )
 TYPESCRIPT = replace(
     JAVASCRIPT,

@@ -7,7 +7,8 @@ from dataclasses import replace
 from tree_sitter import Node
 
 from docshift.syntax.languages.javascript_types import constructed, evident_type, returned_type
-from docshift.syntax.nodes import Scope, ancestors, field_text, parts, text
+from docshift.syntax.nodes import Scope, field_text, parts, text
+from docshift.syntax.raises import escaping
 from docshift.syntax.symbols import Param, Symbol
 
 _NO_VALUE = re.compile(r"(Promise<)?(void|never|undefined)>?|asserts .*")
@@ -33,8 +34,7 @@ def read_facts(symbol: Symbol, scope: Scope, signature: Node) -> None:
         symbol.returns = any(not re.match(r"undefined$|void\b", text(value)) for value in values)
     symbol.evident_return_type = returned_type(values, scope, symbol.owner)
 
-    thrown = (constructed(value) for value in scope["raise"] if _escapes(value, node))
-    symbol.raises = tuple(dict.fromkeys(name for name in thrown if name))
+    symbol.raises = escaping(scope, _raised, lambda clause: ([], field_text(clause, "parameter")))
 
 
 def _params(function: Node, bundle: str) -> tuple[Param, ...]:
@@ -81,11 +81,5 @@ def _annotation(node: Node, name: str) -> str:
     return " ".join(written.split()).lstrip(": ")
 
 
-def _escapes(thrown: Node, function: Node) -> bool:
-    for ancestor, child in ancestors(thrown, function):
-        handler = ancestor.child_by_field_name("handler")
-        if handler and child == ancestor.child_by_field_name("body"):
-            caught = re.escape(field_text(handler, "parameter"))
-            if not caught or not re.search(rf"\bthrow {caught}\b", text(handler)):
-                return False
-    return True
+def _raised(value: Node) -> list[str]:
+    return [constructed(value) or text(value)]

@@ -1,6 +1,7 @@
 """Python's symbols and facts."""
 
 import ast
+import builtins
 import io
 import re
 import tokenize
@@ -12,12 +13,12 @@ from tree_sitter import Node
 
 from docshift.syntax.language import Language
 from docshift.syntax.lines import Lines
-from docshift.syntax.nodes import Scope, agreed, ancestors, comment, field_text, parts, text
+from docshift.syntax.nodes import Scope, agreed, comment, field_text, parts, text
+from docshift.syntax.raises import escaping
 from docshift.syntax.symbols import Param, Placement, Symbol
 
 _DEFINITIONS = ("function_definition", "class_definition", "decorated_definition")
 _NO_VALUE = re.compile(r"['\"]?(\w+\.)?(None|NoReturn|Never)['\"]?")
-_TYPE_NAME = re.compile(r"(\w+\.)*(_*[A-Z]\w*|error|timeout)")
 _EVIDENT_TYPES = {
     "true": "bool",
     "false": "bool",
@@ -62,7 +63,7 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
         end=node.end_byte,
         line=lines.line_at(node.start_byte) + 1,
         placement=_placement(node, statements[0], lines),
-        doc=comment(doc, lines) if doc else None,
+        doc=comment(*doc.byte_range, lines) if doc else None,
         owner=owner.name if owner else "",
         private=name.startswith("_") and not special,
     )
@@ -84,8 +85,7 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
     else:
         symbol.returns = not symbol.yields and any(value.type != "none" for value in values)
     symbol.evident_return_type = agreed(_evident_type(value) for value in values)
-    raised = (name for statement in scope["raise"] for name in _escaping(statement, node))
-    symbol.raises = tuple(dict.fromkeys(raised))
+    symbol.raises = escaping(scope, lambda statement: _raised(statement, node), _caught)
     return symbol
 
 
@@ -128,8 +128,7 @@ def _placement(node: Node, first: Node, lines: Lines) -> Placement:
     if re.fullmatch(rb"(\\\r?\n|[ \t])*", lines.data[colon : first.start_byte]):
         # The body shares the signature's line, and moves down.
         indent = lines.indent(node.start_byte)
-        step = re.search(rb"(?m)^(?:async def|def|class|if) .*:\s*?\n([ \t]+)\S", lines.data)
-        indent += step.group(1).decode() if step else "\t" if "\t" in indent else "    "
+        indent += lines.step(indent)
         if replaces:
             return Placement(colon, first.end_byte, indent, "\n" + indent)
         return Placement(colon, first.start_byte, indent, "\n" + indent, "\n" + indent, True)
@@ -176,36 +175,11 @@ def _evident_type(value: Node) -> str:
     return _EVIDENT_TYPES.get(value.type, "")
 
 
-def _escaping(statement: Node, function: Node) -> list[str]:
-    """Name what a raise statement throws, less what the function itself catches."""
-    names = _raised(statement, function)
-    for ancestor, child in ancestors(statement, function):
-        if ancestor.type == "try_statement" and child == ancestor.child_by_field_name("body"):
-            for clause in ancestor.children:
-                if clause.type == "except_clause":
-                    caught, _ = _caught(clause)
-                    if not caught and _reraises(clause):
-                        break
-                    if not caught or {"Exception", "BaseException"} & set(caught):
-                        return []
-                    names = [name for name in names if name not in caught]
-    return [name for name in names if _TYPE_NAME.fullmatch(name)]
-
-
-def _reraises(clause: Node) -> bool:
-    return bool(re.search(r"(?m)\braise\s*$", text(clause)))
-
-
 def _raised(statement: Node, function: Node) -> list[str]:
     written = text(parts(statement)[0]) if parts(statement) else ""
     name = written.partition("(")[0].strip().removesuffix(".with_traceback")
-    for ancestor, _ in ancestors(statement, function):
-        if ancestor.type == "except_clause":
-            caught, alias = _caught(ancestor)
-            if name in ("", alias):
-                return caught
-    if written.isidentifier() and not _TYPE_NAME.fullmatch(written):
-        return re.findall(rf"(?m)^\s*{written} = ([\w.]+)\(", text(function))
+    if re.fullmatch(r"[a-z_]+", written):  # made earlier in the function, or else caught
+        return re.findall(rf"(?m)^\s*{written} = ([\w.]+)\(", text(function)) or [written]
     built = re.fullmatch(r"(.*[A-Z]\w*(?:Error|Exception))\.\w+", name)  # by a class method
     return [built.group(1) if built else name]
 
@@ -247,7 +221,10 @@ PYTHON = Language(
     load_grammar=tree_sitter_python.language,
     queries=("python.scm",),
     read_symbol=_read_symbol,
+    line_comment="#",
     void_type="None",
+    class_takes_params=True,
+    builtins=lambda: [*dir(builtins), "__file__"],
     encoding=_encoding,
     fingerprint=_fingerprint,
 )

@@ -6,3 +6,8 @@
   (method_signature)
   (abstract_method_signature)
 ] @scope
+
+;; Names
+(enum_declaration name: (_) @bind)
+(internal_module name: (identifier) @bind)
+(abstract_class_declaration name: (_) @declare)

@@ -1,4 +1,4 @@
-// The examples of last resort, for a JavaScript or TypeScript workspace with no docs within reach.
+// The examples of last resort, for a workspace with no docs within reach.
 
 /**
  * Splits a list into batches of equal size.

@@ -1,0 +1,24 @@
+"""The JSON fields that docs and bodies have in common."""
+
+from typing import Any
+
+from docshift.writer.pipeline import Draft
+
+
+def record(path: str, draft: Draft) -> dict[str, Any]:
+    symbol = draft.edit.symbol
+    return {
+        "path": path,
+        "line": symbol.line,
+        "symbol": symbol.name,
+        "owner": symbol.owner or None,
+        "examples": [
+            {"path": e.path, "line": e.line, "symbol": e.qualified_name, "origin": e.origin}
+            for e in draft.examples
+        ],
+        "seconds": round(draft.seconds, 3),
+        "params": symbol.param_names,
+        "returns": symbol.returns,
+        "yields": symbol.yields,
+        "raises": symbol.raised_names,
+    }

@@ -1,0 +1,28 @@
+"""Javadoc: `@param name text`, with no types."""
+
+from docshift.comments.convention import Convention
+from docshift.comments.doc import Doc, Entry, Traits
+from docshift.comments.styles.tags import parse_tags, split_word, tag
+
+
+def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
+    first = parse_tags(lines, doc, traits, _entry)
+    if first is not None:
+        traits["style"] = "javadoc"
+    return first
+
+
+def _entry(section: str, text: str, _traits: Traits) -> Entry:
+    word, rest = split_word(text)
+    if section == "params":
+        return Entry(word, text=rest)
+    return Entry(type=word, text=rest) if section == "raises" else Entry(text=text)
+
+
+def render(doc: Doc, convention: Convention, width: int) -> list[list[str]]:
+    throws = convention.raises_label or "throws"
+    return [
+        [line for entry in doc.params for line in tag(["param", entry.name], entry.text, width)],
+        [line for entry in doc.returns for line in tag(["return"], entry.text, width)],
+        [line for entry in doc.raises for line in tag([throws, entry.type], entry.text, width)],
+    ]

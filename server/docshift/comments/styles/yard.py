@@ -1,0 +1,38 @@
+"""YARD: `@param name [Type] text`, or with the type first."""
+
+from docshift.comments.convention import Convention
+from docshift.comments.doc import Doc, Entry, Traits
+from docshift.comments.styles.tags import parse_tags, split_bracketed, split_word, tag
+
+
+def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
+    first = parse_tags(lines, doc, traits, _entry)
+    if doc.params or doc.returns:
+        traits["style"] = "yard"
+    return first
+
+
+def _entry(section: str, text: str, traits: Traits) -> Entry:
+    type_, text = split_bracketed(text, "[]")
+    if section != "params":
+        return Entry(type=type_, text=text)
+    name, text = split_word(text)
+    later, text = split_bracketed(text, "[]")
+    if type_ or later:
+        traits["inline_types"] = bool(type_)
+    return Entry(name.strip("*&:"), type_ or later, text)
+
+
+def render(doc: Doc, convention: Convention, width: int) -> list[list[str]]:
+    def write(label: str, entry: Entry) -> list[str]:
+        words = [entry.name, entry.type and f"[{entry.type}]"]
+        return tag([label, *(words[::-1] if convention.inline_types else words)], entry.text, width)
+
+    # Brackets after `@yield` would hold the block's parameters.
+    results = [write("yield", Entry(text=entry.text)) for entry in doc.yields]
+    results += [write("return", entry) for entry in doc.returns]
+    return [
+        [line for entry in doc.params for line in write("param", entry)],
+        [line for lines in results for line in lines],
+        [line for entry in doc.raises for line in write("raise", entry)],
+    ]

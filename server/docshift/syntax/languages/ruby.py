@@ -1,0 +1,137 @@
+"""Ruby's symbols and facts. A module counts as a class."""
+
+import re
+
+import tree_sitter_ruby
+from tree_sitter import Node
+
+from docshift.syntax.declaration import declare
+from docshift.syntax.language import Language
+from docshift.syntax.leading import Marker
+from docshift.syntax.lines import Lines
+from docshift.syntax.nodes import Scope, agreed, field_text, parts, text
+from docshift.syntax.raises import escaping
+from docshift.syntax.symbols import Param, Symbol
+
+_MAGIC = r"!|.*-\*-|\s*(frozen_string_literal|(en)?coding|typed|rubocop|standard|warn_indent)\s*:"
+_MARKER = Marker(doc=rf"#(?!{_MAGIC})|=begin", reaches=False)
+_TYPES = ("class", "module")
+_LITERALS = {
+    "true": "Boolean",
+    "false": "Boolean",
+    "integer": "Integer",
+    "float": "Float",
+    "string": "String",
+    "simple_symbol": "Symbol",
+    "array": "Array",
+    "hash": "Hash",
+}
+_BUILTINS = """
+ArgumentError Array BasicObject Class Comparable Dir ENV Encoding Enumerable Enumerator Errno
+Exception File Float Hash IO IndexError Integer Kernel KeyError Marshal Math Module Mutex NilClass
+NoMethodError Numeric Object Proc Process Random Range Rational Regexp RuntimeError Set
+StandardError String Struct Symbol Thread Time TypeError __method__ block_given? catch clone dup
+enum_for fail format freeze frozen? hash inspect instance_of? is_a? it lambda loop new nil?
+object_id p print proc public_send puts raise rand require respond_to? send sleep sprintf tap throw
+to_enum to_s warn
+"""
+
+
+def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
+    node = scope.node
+    if not (name := field_text(node, "name").rpartition("::")[2]):
+        return None
+    body = node.child_by_field_name("body")
+    statements = parts(body) if body and body.type == "body_statement" else [body] if body else []
+    call = node.parent.parent if node.parent and node.parent.type == "argument_list" else None
+    symbol = declare(
+        scope, lines, _MARKER, name, _kind(node, name, statements), _first(call or node)
+    )
+    symbol.private = b":nodoc:" in lines.text(symbol.line - 1) or _is_hidden(scope, call, name)
+    if node.type in _TYPES:
+        symbol.bases = tuple(map(text, parts(node.child_by_field_name("superclass"))))
+        return symbol
+    symbol.params = tuple(filter(None, map(_param, parts(node.child_by_field_name("parameters")))))
+    symbol.overrides = bool(re.search(r"(?m)^[^#\n]*\bsuper\b", text(body)))
+    symbol.yields = bool(scope["yield"])
+    # The last expression is the result.
+    symbol.returns = bool(statements) and symbol.kind not in ("constructor", "setter")
+    results = [*statements[-1:], *(value for each in scope["return"] for value in parts(each))]
+    evident = agreed(_LITERALS.get(result.type, "") for result in results)
+    symbol.evident_return_type = "Boolean" if name.endswith("?") else evident
+    symbol.raises = escaping(scope, _raised, _caught)
+    return symbol
+
+
+def _kind(node: Node, name: str, statements: list[Node]) -> str:
+    if node.type in _TYPES:
+        only_wraps = statements and all(statement.type in _TYPES for statement in statements)
+        return "namespace" if only_wraps else "class"
+    if name == "initialize":
+        return "constructor"
+    return "setter" if re.fullmatch(r"\w+=", name) else "function"
+
+
+def _first(node: Node) -> Node:
+    """Give a method's Sorbet signature, if it has one, since the doc goes above that."""
+    previous = node.prev_named_sibling
+    return previous if previous and field_text(previous, "method") == "sig" else node
+
+
+def _is_hidden(scope: Scope, call: Node | None, name: str) -> bool:
+    node, outer = scope.node, scope.outer or scope
+    if call is not None:
+        return field_text(call, "method").startswith("private")
+    sections = [
+        s for s in outer["section"] if s.parent == node.parent and s.end_byte < node.end_byte
+    ]
+    in_private = node.type == "method" and sections and text(sections[-1]) == "private"
+    return bool(in_private) or f":{name}" in outer.texts("hidden")
+
+
+def _param(node: Node) -> Param | None:
+    name = text(node) if node.type == "identifier" else field_text(node, "name")
+    default = node.child_by_field_name("value")
+    if not name:
+        return None
+    return Param(
+        name,
+        default=field_text(node, "value"),
+        optional=default is not None,
+        evident_type=_LITERALS.get(default.type, "") if default else "",
+    )
+
+
+def _raised(node: Node) -> list[str]:
+    arguments = parts(node.child_by_field_name("arguments"))
+    if arguments and arguments[0].type == "string":
+        return ["RuntimeError"]
+    return [re.split(r"\.new\b", text(arguments[0]))[0] if arguments else ""]
+
+
+def _caught(clause: Node) -> tuple[list[str], str]:
+    types = parts(clause.child_by_field_name("exceptions"))
+    return [text(each) for each in types], field_text(clause, "variable").removeprefix("=>").strip()
+
+
+def _encoding(data: bytes) -> str:
+    declared = re.match(rb"(?:#!.*\n)?#.*coding *[:=] *(?!(?i:binary|ascii-8bit))([\w-]+)", data)
+    return declared[1].decode() if declared else "utf-8"
+
+
+RUBY = Language(
+    name="ruby",
+    family="ruby",
+    suffixes=(".rb", ".rake"),
+    editor_ids=("ruby",),
+    styles=("yard", "rdoc"),
+    load_grammar=tree_sitter_ruby.language,
+    queries=("ruby.scm",),
+    read_symbol=_read_symbol,
+    encoding=_encoding,
+    line_comment="#",
+    builtins=_BUILTINS.split,
+    members_in_scope=True,
+    folder_in_scope=True,
+    bound_name=lambda written: written.lstrip(":"),
+)

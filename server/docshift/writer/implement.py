@@ -1,0 +1,134 @@
+"""Write a stub's body from its doc. Nothing is ever run, so the checks are all static."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+from docshift.errors import SourceError
+from docshift.models.interface import Check, Model
+from docshift.syntax.languages import language_of
+from docshift.syntax.names import Names
+from docshift.syntax.parse import Parsed
+from docshift.syntax.recovery import error_spans
+from docshift.syntax.source import read_source
+from docshift.syntax.stubs import Stub, find_stub
+from docshift.syntax.symbols import Symbol
+from docshift.workspace.example import Example
+from docshift.writer.body_prompt import BodyPrompt
+from docshift.writer.document import Document
+from docshift.writer.edits import Edit, place
+
+_EXAMPLES = 2
+_EXAMPLE_CHARACTERS = 600
+# Each round is one call: the likeliest body, then samples side by side, then without examples.
+_ROUNDS = ((True, (None,)), (True, (1, 2, 3)), (False, (None, 4)))
+_NEIGHBOURS = 200
+
+
+def require_stub(parsed: Parsed, symbol: Symbol) -> Stub:
+    """Give the place for a body, or say why the symbol is not to get one."""
+    if symbol.broken:
+        raise SourceError("it has a syntax error")
+    if not symbol.documented:
+        raise SourceError("it has no doc to work from")
+    if (stub := find_stub(symbol, parsed.lines)) is None:
+        raise SourceError("it is not a stub, and a real body is never replaced")
+    return stub
+
+
+@dataclass
+class Implementer:
+    document: Document
+    symbol: Symbol
+    prompt: BodyPrompt
+
+    def write(
+        self, model: Model, candidates: Sequence[Example], check: Check
+    ) -> tuple[str, list[Example]]:
+        """Give the first body that passes the checks, and the examples that shaped it."""
+        whole = (e for e in candidates if e.kind != "class" and len(e.code) < _EXAMPLE_CHARACTERS)
+        related = [e for e in whole if e.origin != "bank" and "\n" in e.code][:_EXAMPLES]
+        reasons = []
+        for with_examples, seeds in _ROUNDS:
+            examples = related if with_examples else []
+            slots = [self.prompt.slot(seed) for seed in seeds]
+            for answer in model.fill(self.prompt.prefix(examples), slots, check):
+                body = self.prompt.body(answer)
+                try:
+                    self.verify(body)
+                except SourceError as error:
+                    reasons.append(str(error))
+                else:
+                    return body, examples
+        raise SourceError(f"none of {len(reasons)} tries held up; the first {reasons[0]}")
+
+    def verify(self, body: str) -> None:
+        parsed, symbol = self.document.parsed, self.symbol
+        if not body:
+            raise SourceError("was empty or did not end")
+        stored = body.encode(self.document.encoding, "replace").decode(self.document.encoding)
+        if stored != body or not re.sub(r"[\n\t]", "", body).isprintable():
+            raise SourceError("had characters that the file cannot hold")
+        edit = place_body(parsed, symbol, body)
+        result, written = apply_body(parsed, edit)
+        if find_stub(written, result.lines):
+            raise SourceError("was a stub itself")
+        if re.fullmatch(
+            rf"(return )?(await )?((self|\$?this)(\.|->))?{re.escape(symbol.name)}\(.*", body
+        ):
+            overloaded = sum(s.qualified_name == symbol.qualified_name for s in parsed.symbols) > 1
+            if not overloaded:
+                raise SourceError("only called itself")
+        promised = symbol.returns and symbol.return_type
+        if promised and not re.search(r"\b(return|yield)\b", body):
+            raise SourceError("returned nothing")
+        if missing := self._missing(result, edit):
+            raise SourceError(
+                f"used {', '.join(f'`{name}`' for name in missing)}, not defined here"
+            )
+
+    def _missing(self, result: Parsed, edit: Edit) -> list[str]:
+        names, language = Names(result), result.language
+        span = edit.start, edit.start + len(edit.text.encode())
+        habits, lineage = (
+            self.document.workspace.habits(language),
+            (self.symbol.owner, *self.symbol.bases),
+        )
+        free = [name for name in names.unresolved(*span) if name not in self._next_door]
+        if language.members_in_scope:
+            free = [name for name in free if not habits.inherits(name, lineage)]
+        return free + [m for m in names.unknown_members(*span) if not habits.inherits(m, lineage)]
+
+    @cached_property
+    def _next_door(self) -> set[str]:
+        """The names that other files of the folder declare, where the language shares them."""
+        path, language = self.document.path, self.document.parsed.language
+        declared: set[str] = set()
+        if language.folder_in_scope and path.parent.is_dir():
+            files = sorted(each for each in path.parent.iterdir() if language_of(each) is language)
+            for file in (each for each in files[:_NEIGHBOURS] if each != path):
+                with suppress(SourceError):
+                    declared |= Names(read_source(file).parsed).exported
+        return declared
+
+
+def place_body(parsed: Parsed, symbol: Symbol, body: str) -> Edit:
+    return place(parsed, symbol, body, at=require_stub(parsed, symbol).placement)
+
+
+def apply_body(parsed: Parsed, edit: Edit) -> tuple[Parsed, Symbol]:
+    """Give the edited text and the function in it, or refuse unless the body stays inside."""
+    data = parsed.data[: edit.start] + edit.text.encode() + parsed.data[edit.end :]
+    result, old = Parsed(data.decode(), parsed.language), edit.symbol
+    fingerprint = parsed.language.fingerprint
+    if len(error_spans(result.root)) > len(error_spans(parsed.root)) or (
+        fingerprint(parsed.text) is not None and fingerprint(result.text) is None
+    ):
+        raise SourceError("did not parse")
+    written = next((s for s in result.symbols if (s.start, s.name) == (old.start, old.name)), None)
+    end = edit.start + len((edit.lead + edit.content).encode())
+    if written is None or written.broken or written.node.end_byte < end:
+        raise SourceError("did not stay inside the function")
+    return result, written
