@@ -143,7 +143,8 @@ def test_losing_the_model_keeps_the_finished_docs(shop, model, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["write"], ["write", "gone.py"], ["write", "src:3"], ["status", "gone"]]
+    "arguments",
+    [["write"], ["write", "gone.py"], ["write", "src:3"], ["status", "gone"], ["implement", "src"]],
 )
 def test_a_wrong_call_exits_with_2(shop, arguments):
     assert run(*arguments).exit_code == 2

@@ -92,7 +92,17 @@ export function formatWeight(kilograms: number): string {
 }
 """
 
+WEIGHTS = """\
+package scale
+
+// NetWeight returns the gross weight minus the tare.
+func NetWeight(gross, tare float64) float64 {
+\tpanic("not implemented")
+}
+"""
+
 FILES = {
+    "scale/weights.go": WEIGHTS,
     "pricing/rates.py": RATES,
     "pricing/surcharges.py": SURCHARGES,
     "web/labels.ts": LABELS,

@@ -63,3 +63,19 @@ def test_docs_are_written_in_the_editor(workbench: Workbench, tmp_path: Path) ->
     doc = text_inserted(LABELS, workbench.visible_text(), before="export function formatWeight")
     tsdoc_style = r"/\*\*\n \* \S.*\n \* @param kilograms - \S.*\n \* @returns \S.*\n \*/\n"
     assert re.fullmatch(tsdoc_style, doc, re.DOTALL), doc
+
+
+def test_a_body_is_previewed_and_then_applied(workbench: Workbench, tmp_path: Path) -> None:
+    workbench.open_file("weights.go")
+    workbench.expect_status(r"acme/freight/scale · \S+")
+    workbench.click_line("panic")
+    workbench.choose_code_action("Implement from doc comment")
+    preview = workbench.open_preview()
+    assert workbench.page.locator(".tab.dirty").count() == 0
+    preview.locator("input[type=checkbox]").last.check()
+    workbench.screenshot(tmp_path / "preview.png")
+    preview.get_by_role("button", name="Apply").click()
+    workbench.wait_for_edit()
+    text = workbench.visible_text()
+    assert "panic" not in text
+    assert re.search(r"func NetWeight.*\{\n\s+(?s:.*)return ", text), text

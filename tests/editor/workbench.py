@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Page, ViewportSize, expect, sync_playwright
+from playwright.sync_api import Locator, Page, ViewportSize, expect, sync_playwright
 
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
@@ -42,6 +42,11 @@ class Workbench:
         self.page.keyboard.press("ControlOrMeta+.")
         self.page.locator(".action-widget .monaco-list-row.focused", has_text=title).wait_for()
         self.page.keyboard.press("Enter")
+
+    def open_preview(self) -> Locator:
+        preview = self.page.locator(".bulk-edit-panel")
+        preview.locator(".monaco-list-row").first.wait_for(timeout=MODEL_TIMEOUT_MS)
+        return preview
 
     def wait_for_edit(self) -> None:
         """Wait until the active file has changed and the server's progress is gone."""

@@ -10,7 +10,9 @@ from pygls.lsp.client import LanguageClient
 
 from support import DOCSHIFT, SMALL_MODEL, make_repo, model_process, stop_model_process
 
-PEERS = "".join(f'def {n}_side(s):\n    """Give the {n} side."""\n' for n in ("a", "b", "c", "d"))
+PEERS = "".join(
+    f'def {n}_side(s):\n    """Give the {n} side."""; s.go()\n' for n in ("a", "b", "c", "d")
+)
 TRIPLE = "def triple(n):\n    return n * 3\n"
 
 
@@ -50,10 +52,10 @@ class Editor(LanguageClient):
         params = types.CodeActionParams(document, at(line, column), context)
         return await self.text_document_code_action_async(params)
 
-    async def ask(self, uri, line, column=0):
+    async def ask(self, uri, line, column=0, title="Write doc comment"):
         """Choose the code action, and give the running command."""
         [action] = await self.actions(uri, line, column)
-        assert (action.title, action.edit) == ("Write doc comment", None)
+        assert (action.title, action.edit) == (title, None)
         params = types.ExecuteCommandParams(action.command.command, action.command.arguments)
         return self.protocol.send_request_async(types.WORKSPACE_EXECUTE_COMMAND, params, "write")
 
@@ -173,3 +175,20 @@ async def test_wrong_settings_are_reported_and_can_be_mended(editor, uri, roots)
     (roots[0] / "docshift.toml").write_text("width = 80")
     await (await editor.ask(uri, 0))
     assert len(editor.edits) == 1
+
+
+STUB = 'def triple(n):\n    """Return n multiplied by 3."""\n    pass\n'
+
+
+@pytest.mark.parametrize(("answer", "edits"), [("Apply", 1), ("Discard", 0)])
+async def test_an_editor_without_previews_is_asked_about_a_body(editor, uri, answer, edits):
+    questions = []
+
+    @editor.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)
+    def question(params):
+        questions.append(params.message)
+        return types.MessageActionItem(answer)
+
+    await (await editor.ask(editor.open(uri, STUB), 2, title="Implement from doc comment"))
+    assert "return" in questions[0]
+    assert [change.edits[0].new_text in questions[0] for change in editor.edits] == [True] * edits

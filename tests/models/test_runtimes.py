@@ -146,3 +146,12 @@ def test_an_encoder_decoder_model():
             **tokenizer("Answer: " + question, return_tensors="pt"), max_new_tokens=16
         )[0]
         assert text == tokenizer.decode(tokens, skip_special_tokens=True) + "\n"
+
+
+@pytest.mark.parametrize("runtime", ["int8", "torch"])
+def test_seeded_slots_differ_from_each_other_and_repeat(int8, small_model, runtime):
+    model = int8 if runtime == "int8" else TorchRuntime(small_model, None, "cpu", 2)
+    slots = [Slot("Once upon a time,", 12, seed=seed) for seed in (None, 1, 2)]
+    texts = model.fill("A story.\n", slots, carry_on)
+    assert len(set(texts)) == 3
+    assert model.fill("A story.\n", slots, carry_on) == texts

@@ -9,6 +9,11 @@ const DOCUMENTS = [
   "javascriptreact",
   "typescript",
   "typescriptreact",
+  "java",
+  "go",
+  "ruby",
+  "php",
+  "csharp",
 ].flatMap((language) => ["file", "untitled"].map((scheme) => ({ language, scheme })));
 
 export function isSupported(document: TextDocument): boolean {

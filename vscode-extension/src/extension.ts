@@ -24,7 +24,10 @@ export function activate(context: ExtensionContext): void {
   context.subscriptions.push(
     log,
     createStatusBar(server, host),
-    commands.registerCommand("docshift.write", () => writeDoc(server)),
+    commands.registerCommand("docshift.write", () => atCursor(server, "docshift.writeDoc")),
+    commands.registerCommand("docshift.implement", () =>
+      atCursor(server, "docshift.implementStub"),
+    ),
     commands.registerCommand("docshift.restart", () => server.restart()),
     commands.registerCommand("docshift.install", () => server.install()),
     commands.registerCommand("docshift.showLog", () => log.show(true)),
@@ -39,12 +42,11 @@ export async function deactivate(): Promise<void> {
   await activeServer?.stop();
 }
 
-async function writeDoc(server: Server): Promise<void> {
+/** Runs one of the server's commands at the cursor. */
+async function atCursor(server: Server, command: string): Promise<void> {
   const editor = window.activeTextEditor;
   if (!editor || !isSupported(editor.document)) {
-    void window.showInformationMessage(
-      "Docshift works in Python, JavaScript and TypeScript files.",
-    );
+    void window.showInformationMessage("Docshift does not support this kind of file.");
     return;
   }
   const { document } = editor;
@@ -57,7 +59,7 @@ async function writeDoc(server: Server): Promise<void> {
     return;
   }
   // The server shows the progress, applies the edit and reports any problem.
-  await commands.executeCommand("docshift.writeDoc", {
+  await commands.executeCommand(command, {
     uri: client.code2ProtocolConverter.asUri(document.uri),
     position: client.code2ProtocolConverter.asPosition(cursor),
   });

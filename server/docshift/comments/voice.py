@@ -31,7 +31,7 @@ def _third_person(verb: str) -> str:
 
 _TO_THIRD = {verb: _third_person(verb) for verb in _VERBS.split()}
 _TO_IMPERATIVE = {third: verb for verb, third in _TO_THIRD.items()}
-# "Set of names" and "Test case for..." open with a noun. "Implement this method" addresses the reader.
+# "Set of names" opens with a noun, and "Implement this method" addresses the reader.
 _OPENING = re.compile(r"([A-Za-z][a-z]+)\b(?= (?!of\b|cases?\b|this method\b))")
 # A second verb, straight after the first or before its own object.
 _SECOND = re.compile(r"^( and | or )([a-z]+)\b|( and )([a-z]+)(?= (?:an?|the|it|its|them)\b)")

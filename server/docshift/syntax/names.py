@@ -33,9 +33,10 @@ class Names:
     def exported(self) -> set[str]:
         """What the file declares for its neighbours. Its imports are its own."""
         file = self._scopes[0]
-        inside = [range(*node.byte_range) for node in file["import"]]
-        imported = (n for n in file["bind"] if any(n.start_byte in span for span in inside))
-        return self._bound[id(file)] - {self._language.bound_name(text(n)) for n in imported}
+        imported = filter(self._is_imported, file["bind"])
+        shared = [file, *(s for s in self._scopes[1:] if s.node.type == "module")]  # as in Ruby
+        declared = set().union(*(self._bound[id(scope)] for scope in shared))
+        return declared - {self._language.bound_name(text(n)) for n in imported}
 
     def unresolved(self, start: int, end: int) -> list[str]:
         """List the names used in a range that the file neither binds nor uses anywhere else.
@@ -70,6 +71,10 @@ class Names:
             bound[id(scope.outer or scope)] |= scope.texts("declare")
         return bound
 
+    def _is_imported(self, node: Node) -> bool:
+        imports = self._scopes[0]["import"]
+        return any(each.start_byte <= node.start_byte < each.end_byte for each in imports)
+
     def _free_uses(self) -> Iterator[Node]:
         for scope in self._scopes:
             other = {node.byte_range for capture in _NOT_USES for node in scope[capture]}
@@ -80,7 +85,7 @@ class Names:
                 )
                 if node.byte_range not in other and not is_tag:
                     name = text(node)
-                    if not any(name in names for names in visible):
+                    if not any(name in names for names in visible) and not self._is_imported(node):
                         yield node
 
     def _visible_from(self, scope: Scope) -> list[set[str]]:

@@ -12,8 +12,9 @@ from docshift.syntax.symbols import Placement, Symbol
 _PLACEHOLDER = re.compile(
     r"pass|\.\.\.|(raise|throw|fail)\s+(new\s+)?[\w.\\]*(NotImplemented|UnsupportedOperation)\w*"
     r"\s*([(,][^{}]*)?;?"
-    r"|(raise|throw|fail|panic)\b[\w\s.\\(,]*[\"'`][^\"'`]*"
-    r"(?i:not (yet )?implemented|unimplemented|\btodo\b|implement me)[^\"'`]*[\"'`][\s);]*"
+    r"|(raise|throw|fail|panic)\b[\w\s.\\(,]*[\"'`]"
+    r"(TODO\b|todo(?![^\"'`:])|[^\"'`]*(?i:not (yet )?implemented|unimplemented|implement me))"
+    r"[^\"'`]*[\"'`][\s);]*"
 )
 
 

@@ -98,7 +98,7 @@ def _tokens(parsed: Parsed, docs: set[tuple[int, int]]) -> Iterator[tuple[int, b
         elif (
             node.is_extra or "comment" in node.type
         ):  # A comment moves in the tree when a statement appears before it.
-            if comment := parsed.data[node.start_byte : node.end_byte].strip().strip(b"\\"):
+            if comment := parsed.data[node.start_byte : node.end_byte].strip(b" \t\r\n\\/"):
                 yield 0, comment
         else:
             yield depth, parsed.data[node.start_byte : node.end_byte]

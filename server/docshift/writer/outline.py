@@ -37,10 +37,10 @@ class Outliner:
             doc.returns.append(
                 self._result(symbol.return_type or symbol.evident_return_type or usual)
             )
-        elif symbol.yields and convention.yields:
+        if symbol.yields and convention.yields:
             item = _ITERATOR.fullmatch(symbol.return_type)
             doc.yields.append(self._result(item[1] if item else ""))
-        elif convention.void_returns and convention.return_types and symbol.void:
+        if convention.void_returns and convention.return_types and symbol.void:
             doc.returns.append(self._result(self.language.void_type))
         if convention.raises:
             doc.raises += [Entry(type=name) for name in symbol.raises]

@@ -67,11 +67,10 @@ def _is_packed(symbol: Symbol, lines: Lines) -> bool:
     """Whether it shares its line, or is in a run of one-liners that gofmt would then realign."""
     if symbol.placement.end > symbol.placement.start:
         return True
-    line = symbol.line - 1
-    one_liners = [
-        re.match(rb"func .*\}", lines.text(max(n, 0))) for n in (line - 1, line, line + 1)
-    ]
-    return bool(one_liners[1] and (one_liners[0] or one_liners[2]))
+    around = b"\n" + lines.data[lines.start(max(symbol.line - 2, 0)) : lines.start(symbol.line + 1)]
+    return (
+        symbol.end < lines.start(symbol.line) + 1 and len(re.findall(rb"\nfunc .*\}", around)) > 1
+    )
 
 
 def _bound_name(written: str) -> str:

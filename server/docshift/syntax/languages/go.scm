@@ -10,7 +10,6 @@
 ;; Names
 [(package_clause) (import_declaration)] @import
 [(identifier) (type_identifier) (package_identifier)] @use
-(package_clause (_) @skip)
 (import_spec name: (_) @bind)
 (import_spec !name path: (_) @bind)
 [

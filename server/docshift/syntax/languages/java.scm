@@ -20,7 +20,6 @@
 (import_declaration) @import
 [(identifier) (type_identifier)] @use
 (import_declaration (scoped_identifier name: (identifier) @bind))
-(import_declaration (scoped_identifier (identifier) @skip))
 [
   (class_declaration name: (_) @declare)
   (interface_declaration name: (_) @declare)

@@ -33,7 +33,7 @@ NoMethodError Numeric Object Proc Process Random Range Rational Regexp RuntimeEr
 StandardError String Struct Symbol Thread Time TypeError __method__ block_given? catch clone dup
 enum_for fail format freeze frozen? hash inspect instance_of? is_a? it lambda loop new nil?
 object_id p print proc public_send puts raise rand require respond_to? send sleep sprintf tap throw
-to_enum to_s warn
+to_enum to_s warn attr_accessor attr_reader attr_writer
 """
 
 

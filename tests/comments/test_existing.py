@@ -1,0 +1,92 @@
+"""An existing doc is parsed without loss."""
+
+# ruff: noqa: E501
+
+import sysconfig
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from docshift.comments.existing import parse_comment
+from docshift.comments.read import read_doc
+from docshift.syntax.languages import LANGUAGES
+from docshift.syntax.source import read_source
+from docshift.syntax.symbols import Comment
+from support import parse
+
+PIECES = [
+    " ",
+    "  ",
+    "\t",
+    "\n",
+    "\r\n",
+    "\r",
+    "*",
+    " * ",
+    "/",
+    "#",
+    ":",
+    "a",
+    "é",
+    "{",
+    "[",
+    "<",
+    "-",
+]
+PIECES += [
+    "Args:",
+    "Returns\n---",
+    ":param a",
+    "@param",
+    "@return",
+    "$a",
+    '<param name="a">',
+    "</param>",
+]
+
+
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=25).map("".join),
+    st.sampled_from(['"""{}"""', "r'{}'", "/**{}*/", "///{}", "#{}"]),
+    st.sampled_from(LANGUAGES),
+)
+def test_any_comment_is_rendered_to_the_same_bytes(inside, frame, language):
+    text = frame.format(inside)
+    assert parse_comment(Comment(0, len(text), text, "  ", False), language).render() == text
+
+
+def test_every_doc_of_a_real_package_is_rendered_to_the_same_bytes():
+    files = Path(sysconfig.get_path("purelib"), "rich").glob("*.py")
+    docs = [(s.doc, p.language) for p in (read_source(f).parsed for f in files) for s in p.symbols]
+    docs = [(doc, language) for doc, language in docs if doc]
+    assert len(docs) > 500
+    assert all(parse_comment(doc, language).render() == doc.text for doc, language in docs)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "source"),
+    [
+        (".py", 'def f(a, b):\n  """Do.\n\n  Args:\n   a:  One.\n   b: Two\n     more.  \n  """\n'),
+        (".py", 'def f(a, b):\n  """Do.\n\n  Parameters\n  ---\n  a\n    One.\n  b : int\n    Two\n    more.\n  """\n'),
+        (".py", 'def f(a, b):\n  """Do.\n\n  :param a: One.\n  :param b: Two\n    more.\n  """\n'),
+        (".js", "/**\r\n*Do.\r\n * @param a - One.\r\n * @param {x} [b=1] Two\r\n\t*  more. */\r\nfunction f(a, b) {}"),
+        (".java", "class K {\n/** Do.\n @param a One.\n * @param b Two\n * more.\n */\nvoid f(A a, A b) {} }"),
+        (".php", "<?php\n/**\n * Do.\n * @param int $a One.\n * @param array<a, b> $b Two\n * more.\n */\nfunction f($a, $b) {}"),
+        (".rb", "# Do.\n#@param a One.\n# @param [A] b Two\n#   more.\ndef f(a, b)\nend"),
+        (".cs", 'class K {\n///<summary>Do.</summary>\n/// <param name="a">One.</param>\n/// <param name="b">Two\n/// more.</param>\nvoid f(A a, A b) {} }'),
+    ],
+)  # fmt: skip
+def test_an_entry_knows_its_lines_and_changing_one_keeps_the_rest(suffix, source):
+    parsed = parse(source, suffix)
+    symbol = parsed.symbols[-1]
+    doc, _ = read_doc(symbol, parsed.language)
+    assert (doc.summary, [(e.name, e.text) for e in doc.params]) == (
+        "Do.",
+        [("a", "One."), ("b", "Two more.")],
+    )
+
+    existing, last = parse_comment(symbol.doc, parsed.language), doc.params[1].lines[-1]
+    changed = existing.render({last: existing.lines[last].text.replace("more", "less")})
+    assert changed == symbol.doc.text.replace("more", "less") != symbol.doc.text
