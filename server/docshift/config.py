@@ -67,7 +67,8 @@ def load_settings(root: Path) -> Settings:
         if path == shared and b"docshift" not in path.read_bytes():
             return Settings()
         raise SettingsError(f"{path}: {describe(error)}") from error
-    table = data.get("tool", {}).get("docshift", data if path == own else {})
+    tools = data["tool"] if isinstance(data.get("tool"), dict) else {}
+    table = tools.get("docshift", data if path == own else {})
     if not isinstance(table, dict):
         raise SettingsError(f"{path}: tool.docshift must be a table")
     if table.pop("version", FORMAT_VERSION) != FORMAT_VERSION:

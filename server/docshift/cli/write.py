@@ -17,7 +17,7 @@ from docshift.writer.edits import apply_what_holds
 from docshift.writer.pipeline import Draft, Writer
 
 _WORTH_VECTORS = 20  # A shorter run would be over before they were built.
-_NOTHING = "Nothing to document. `--all` adds the kinds of symbol that this repository leaves out."
+_HINT = " `--all` adds the kinds of symbol that this repository leaves out."
 
 
 @dataclass
@@ -35,8 +35,9 @@ class WriteCommand:
         counts = [len(self._select(target)[1]) for target in targets]
         pending = [target for target, count in zip(targets, counts, strict=True) if count]
         if not pending:
-            if not self.output.failed:
-                self.output.note("Nothing to document." if self.selector.everything else _NOTHING)
+            chosen = any(target.named or target.in_folder for target in targets)
+            hint = chosen and not self.selector.everything
+            self.output.note("Nothing to document." + _HINT * hint)
             return
         self.writer.prepare(self.output.downloading)
         workspaces = {target.workspace for target in pending if sum(counts) >= _WORTH_VECTORS}
@@ -106,14 +107,18 @@ class WriteCommand:
     def _building_vectors(self, workspaces: set[Workspace]) -> Iterator[None]:
         over = threading.Event()
 
-        def check(*_: object) -> None:
+        def check() -> None:
             if over.is_set():
                 raise Cancelled
+
+        def downloading(name: str, done: int, total: int) -> None:
+            check()
+            self.output.downloading(name, done, total)
 
         def build() -> None:
             with suppress(Cancelled, ModelError):  # Retrieval does without them.
                 for workspace in workspaces:
-                    self.writer.build_vectors(workspace, downloading=check, check=check)
+                    self.writer.build_vectors(workspace, downloading=downloading, check=check)
 
         threading.Thread(target=build, daemon=True).start()
         try:

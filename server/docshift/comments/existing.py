@@ -39,6 +39,8 @@ def parse_comment(comment: Comment, language: Language) -> Existing:
     starts = (STYLES[style].parse(texts, doc, traits) for style in language.styles)
     first = next((start for start in starts if start is not None), None)
     doc.summary = doc.summary or "\n".join(texts[:first]).strip()
+    if first is not None and len(language.styles) == 1:
+        traits["style"] = language.styles[0]
     if first and any(texts[:first]) and "style" in traits:
         traits["blank_before_sections"] = not texts[first - 1]
     return Existing(lines, doc, traits)

@@ -79,7 +79,7 @@ async def _carry_out(ls: Session, uri: str, action: Action, buffer: Buffer, symb
     if draft.doc:
         await in_thread(lambda: workspace.ledger.record([(symbol.qualified_name, draft.text)]))
     await deliver(ls, uri, action, draft, buffer)
-    ls.workspaces.build_vectors(workspace)
+    ls.build_vectors(workspace)
 
 
 def _declared_encoding(buffer: Buffer) -> str:

@@ -1,6 +1,8 @@
 """What the server knows while it runs."""
 
-from functools import cached_property
+import asyncio
+import logging
+from functools import cached_property, partial
 from pathlib import Path
 
 from lsprotocol import types
@@ -9,10 +11,13 @@ from pygls.uris import to_fs_path
 
 from docshift import __version__
 from docshift.cache import cache_folder
+from docshift.errors import Cancelled, DocshiftError, describe
 from docshift.lsp.buffers import Buffer
+from docshift.lsp.job import Job, in_thread
 from docshift.lsp.workspaces import Workspaces
 from docshift.models.choice import choose_model
 from docshift.workspace.domain import find_root
+from docshift.workspace.workspace import Workspace
 from docshift.writer.pipeline import Writer
 
 
@@ -21,9 +26,8 @@ class Session(LanguageServer):
         super().__init__("docshift", __version__)
         self.buffers: dict[str, Buffer] = {}
         self.writing: set[tuple[str, str, int]] = set()  # each a file, a name and its line
-        self.workspaces = Workspaces(
-            lambda: self.writer, lambda: self.protocol.notify("docshift/statusChanged", {})
-        )
+        self.workspaces = Workspaces(lambda: self.protocol.notify("docshift/statusChanged", {}))
+        self._embedding: dict[Path, asyncio.Task[None]] = {}
 
     @cached_property
     def writer(self) -> Writer:
@@ -38,6 +42,23 @@ class Session(LanguageServer):
         path = _path(uri) or next(iter(folders), cache_folder("untitled")) / "untitled"
         opened = max((folder for folder in folders if path.is_relative_to(folder)), default=None)
         return path, find_root(path, opened)
+
+    def build_vectors(self, workspace: Workspace) -> None:
+        """Embed a workspace's examples behind the user's work, unless that is under way."""
+        running = self._embedding.get(workspace.root)
+        if running is None or running.done():
+            self._embedding[workspace.root] = asyncio.create_task(self._embed(workspace))
+
+    async def _embed(self, workspace: Workspace) -> None:
+        try:
+            if await in_thread(workspace.vectors.ready):  # Little is left, so no progress is shown.
+                await in_thread(lambda: self.writer.build_vectors(workspace))
+            elif await in_thread(workspace.vectors.missing):
+                async with Job(self, "Indexing similar code") as job:
+                    build = partial(self.writer.build_vectors, downloading=job.downloading)
+                    await in_thread(lambda: build(workspace, check=job.check))
+        except (Cancelled, DocshiftError) as error:
+            logging.getLogger(__name__).warning("retrieving without vectors: %s", describe(error))
 
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         # VS Code makes a link of `[text](target)` in a message.

@@ -9,19 +9,17 @@ from pathlib import Path
 from docshift.errors import DocshiftError
 from docshift.lsp.job import in_thread
 from docshift.workspace.workspace import Workspace
-from docshift.writer.pipeline import Writer
 
 _FRESH_SECONDS = 30  # Files also change behind the editor's back, as when a branch is switched.
 _log = logging.getLogger(__name__)
 
 
 class Workspaces:
-    def __init__(self, writer: Callable[[], Writer], changed: Callable[[], None]) -> None:
-        self._writer = writer
+    def __init__(self, changed: Callable[[], None]) -> None:
         self._changed = changed
         self._opened: dict[Path, asyncio.Future[Workspace]] = {}
         self._checked: dict[Path, float] = {}
-        self._tasks: dict[tuple[str, Path], asyncio.Future[None]] = {}
+        self._refreshes: dict[Path, asyncio.Task[None]] = {}
         self._stale: set[Path] = set()
 
     def get(self, root: Path) -> "asyncio.Future[Workspace]":
@@ -39,8 +37,9 @@ class Workspaces:
         """Catch up with the disk soon. Requests go on being answered from the index as it is."""
         self._checked[root] = time.monotonic()
         self._stale.add(root)
-        if root in self._opened and self._idle("refresh", root):
-            self._tasks["refresh", root] = asyncio.create_task(self._refresh(root))
+        running = self._refreshes.get(root)
+        if root in self._opened and (running is None or running.done()):
+            self._refreshes[root] = asyncio.create_task(self._refresh(root))
 
     async def _refresh(self, root: Path) -> None:
         try:
@@ -51,20 +50,6 @@ class Workspaces:
         except DocshiftError:  # The next request opens it again, and says what is wrong.
             self._opened.pop(root, None)
         self._changed()
-
-    def build_vectors(self, workspace: Workspace) -> None:
-        def build() -> None:
-            try:
-                self._writer().build_vectors(workspace)
-            except DocshiftError as error:
-                _log.warning("retrieving without vectors: %s", error)
-
-        if self._idle("vectors", workspace.root):
-            self._tasks["vectors", workspace.root] = in_thread(build)
-
-    def _idle(self, work: str, root: Path) -> bool:
-        task = self._tasks.get((work, root))
-        return task is None or task.done()
 
 
 def _open(root: Path) -> Workspace:

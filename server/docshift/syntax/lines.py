@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from functools import cached_property
 
 _LINE_END = re.compile(rb"\r\n?|\n")
 _FIRST_INDENT = re.compile(
@@ -40,8 +41,12 @@ class Lines:
 
     def step(self, indent: str) -> str:
         """Give one level of the text's indentation, for a line now indented by `indent`."""
+        return self._first_indent or ("\t" if "\t" in indent else "    ")
+
+    @cached_property
+    def _first_indent(self) -> str:
         first = _FIRST_INDENT.search(self.data)
-        return first[1].decode() if first else "\t" if "\t" in indent else "    "
+        return first[1].decode() if first else ""
 
     def line_end(self, offset: int) -> int:
         line = self.line_at(offset)

@@ -30,7 +30,10 @@ class Scope:
 
     @property
     def file(self) -> "Scope":
-        return self.outer.file if self.outer else self
+        scope = self
+        while scope.outer:
+            scope = scope.outer
+        return scope
 
 
 def text(node: Node | None) -> str:

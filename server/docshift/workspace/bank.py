@@ -99,14 +99,14 @@ def _dependencies(root: Path, family: str, own: set[str]) -> Iterator[Shelf]:
         patterns = ("lib/python*/site-packages", "Lib/site-packages")
         found = (site for env in environments for each in patterns for site in env.glob(each))
         store = next((site for site in found if _inside(site, site.parents[1])), None)
-        declared = [re.split(r"[^\w-]", str(d))[0] for d in _project(root).get("dependencies", [])]
+        declared = [re.split(r"[^\w-]", d)[0] for d in _listed(_project(root), "dependencies")]
         names = [_normal(name) for name in declared]
         if store and not names:
             names = sorted(path.parent.name for path in store.glob("[a-z]*/__init__.py"))
     else:
         store = root / "node_modules" if _inside(root / "node_modules", root) else None
         manifest = _manifest(root)
-        names = [*manifest.get("dependencies", ()), *manifest.get("devDependencies", ())]
+        names = _listed(manifest, "dependencies") + _listed(manifest, "devDependencies")
     if store is None:
         return
     store = store.resolve()
@@ -115,6 +115,10 @@ def _dependencies(root: Path, family: str, own: set[str]) -> Iterator[Shelf]:
     for package in islice((each for each in packages if _inside(each, store)), _PACKAGES):
         paths = (path for path in scan(package.resolve()) if not is_test_path(path))
         yield Shelf(package.resolve(), "bank", list(islice(paths, _FILES_PER_PACKAGE)))
+
+
+def _listed(table: dict[str, Any], key: str) -> list[str]:
+    return list(map(str, table[key])) if isinstance(table.get(key), list | dict) else []
 
 
 def _inside(path: Path, folder: Path) -> bool:

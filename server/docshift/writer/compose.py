@@ -39,7 +39,7 @@ class Composer:
                 entry, self.query.symbol, candidates[:_RELATED]
             )
             if text and not unknown_names(text, self.source):
-                doc.params[number] = replace(entry, text=text)
+                doc.params[number] = replace(entry, text=voice_entry(text, self.convention))
             else:
                 open_entries.append((section, number, entry))
 

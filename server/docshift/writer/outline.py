@@ -33,10 +33,10 @@ class Outliner:
             if convention.keys:
                 doc.params += [self._param(k, f"{param.name}.{k.name}") for k in param.children]
         if symbol.returns and convention.returns:
-            usual = self.habits.usual_type(return_key(symbol.name), self.query.path, 0.85)
-            doc.returns.append(
-                self._result(symbol.return_type or symbol.evident_return_type or usual)
-            )
+            known = symbol.return_type or symbol.evident_return_type
+            if convention.return_types and not known:
+                known = self.habits.usual_type(return_key(symbol.name), self.query.path, 0.85)
+            doc.returns.append(self._result(known))
         if symbol.yields and convention.yields:
             item = _ITERATOR.fullmatch(symbol.return_type)
             doc.yields.append(self._result(item[1] if item else ""))

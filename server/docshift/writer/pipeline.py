@@ -2,11 +2,12 @@
 
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 from docshift.comments.doc import Doc
 from docshift.comments.render import render
-from docshift.errors import SourceError
+from docshift.errors import ModelError, SourceError
 from docshift.models import download
 from docshift.models.choice import ModelChoice
 from docshift.models.client import Encoder, connect
@@ -82,7 +83,8 @@ class Writer:
     ) -> list[Example]:
         vectors = []
         if workspace.vectors.ready():
-            vectors = self._encoder.embed([query.code[:CODE_BYTES]], check, load=False)
+            with suppress(ModelError):  # Retrieval can do without.
+                vectors = self._encoder.embed([query.code[:CODE_BYTES]], check, load=False)
         return workspace.examples(query, count, next(iter(vectors), None), not self.choice.endpoint)
 
     def build_vectors(

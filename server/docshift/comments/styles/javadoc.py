@@ -6,10 +6,7 @@ from docshift.comments.styles.tags import parse_tags, split_word, tag
 
 
 def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
-    first = parse_tags(lines, doc, traits, _entry)
-    if first is not None:
-        traits["style"] = "javadoc"
-    return first
+    return parse_tags(lines, doc, traits, _entry)
 
 
 def _entry(section: str, text: str, _traits: Traits) -> Entry:

@@ -11,10 +11,7 @@ _PARAM = re.compile(r"(?s)(.*?)\s*&?(?:\.\.\.)?\$(\w+)\s*(.*)")
 
 
 def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
-    first = parse_tags(lines, doc, traits, _entry)
-    if first is not None:
-        traits["style"] = "phpdoc"
-    return first
+    return parse_tags(lines, doc, traits, _entry)
 
 
 def _entry(section: str, text: str, _traits: Traits) -> Entry:
