@@ -147,6 +147,11 @@ def test_script_doc_matches_its_peers(tmp_path, style):
     )
 
 
+def test_one_line_docs_on_functions_without_parameters_still_set_the_form(tmp_path):
+    root = make_tree(tmp_path, {"old.py": peers('def {name}():\n    """Cut the cake."""\n', "")})
+    assert python_doc(root) == PYTHON_DOCS["pep257"]
+
+
 def test_the_folder_beats_the_repository(tmp_path):
     files = {"a/old.py": python_peers("google", 20), "b/old.py": python_peers("numpy")}
     root = make_tree(tmp_path, files)

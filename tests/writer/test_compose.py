@@ -108,3 +108,11 @@ def test_a_very_long_function_is_abridged(tmp_path):
     draft(root, "new.py", "run", model)
     assert len(model.prompts[0]) < 5000
     assert model.prompts[0].endswith("return finish()\n")
+
+
+def test_an_entry_copied_from_an_unrelated_example_is_written_again(tmp_path):
+    old = describing("record", "int", "Samples taken by the microphone.")
+    root = make_tree(tmp_path, {"old.py": old, "new.py": "def play(rate: int):\n    pass\n"})
+    model = FakeModel(entry="Samples taken by the microphone.")
+    draft(root, "new.py", "play", model)
+    assert ["microphone" in prompt for prompt in model.prompts] == [True, True, False]

@@ -60,9 +60,9 @@ IF = "if a:\n    a += 1\nreturn a"
         ),
         (
             ".ts",
-            "/** D. */\nfunction f(a: A) {\n  // plan\n  throw new Error('Not implemented');\n}\n",
+            "/** D. */\nfunction f(a: A) {\n  // plan;\n  throw new Error('Not implemented');\n}\n",
             "return a;",
-            "/** D. */\nfunction f(a: A) {\n  // plan\n  return a;\n}\n",
+            "/** D. */\nfunction f(a: A) {\n  // plan;\n  return a;\n}\n",
         ),
         (
             ".java",

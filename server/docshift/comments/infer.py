@@ -44,7 +44,9 @@ def infer(
     voted = _elect(levels, ["style"])
     style = fixed.get("style") or (voted if voted in language.styles else language.styles[0])
     values: dict[str, Any] = dict(STYLES[style].defaults)
-    if _elect(levels, ["params"]) is False:  # Without evidence, other sections follow suit.
+    # Where docs go without sections, so does a section that has had no vote of its own.
+    never_sectioned = voted is None and _elect(levels, ["period"]) is not None
+    if never_sectioned or _elect(levels, ["params"]) is False:
         values |= dict.fromkeys((*SECTIONS, "type_params"), False)
     if symbol and symbol.kind in _APART:
         values |= dict.fromkeys(SECTIONS, False)
@@ -55,7 +57,7 @@ def infer(
         if name != "style" and (winner := _elect(levels, _keys(name, symbol, style))) is not None:
             values[name] = winner
     values |= {name: value for name, value in fixed.items() if _applies(name, value, symbol)}
-    if not any(values.get(name, True) for name in SECTIONS):
+    if "style" not in fixed and not any(values.get(name, True) for name in SECTIONS):
         style = next((name for name in language.styles if STYLES[name].plain), style)
     if STYLES[style].plain:
         values |= dict.fromkeys((*SECTIONS, "void_returns"), False)

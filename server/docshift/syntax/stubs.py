@@ -83,6 +83,6 @@ def _is_placeholder(statement: Node) -> bool:
 
 
 def _trim(offset: int, lines: Lines) -> int:
-    """Go back over the white space and semicolons before an offset."""
+    """Go back over the white space before an offset, and a semicolon on the same line."""
     head = lines.data[max(offset - 4096, 0) : offset]
-    return offset - (len(head) - len(head.rstrip().removesuffix(b";")))
+    return offset - len(head) + len(head.rstrip(b" \t").removesuffix(b";").rstrip())
