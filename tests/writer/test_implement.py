@@ -135,6 +135,8 @@ def test_nothing_else_is_replaced(tmp_path, suffix, source, reason):
         ("return np.abs(a)", "used `np`, not defined"),
         ("return self.gone", "used `gone`, not defined"),
         ("pass", "a stub itself"),
+        ("# Your code here\nreturn a", "a stub itself"),
+        ("return 0", "ignored its parameters"),
         ("return self.f(a)", "only called itself"),
         ("print(a)", "returned nothing"),
         ("return '\x1b'", "characters"),

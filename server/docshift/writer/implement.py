@@ -25,6 +25,9 @@ _EXAMPLE_CHARACTERS = 600
 # Each round is one call: the likeliest body, then samples side by side, then without examples.
 _ROUNDS = ((True, (None,)), (True, (1, 2, 3)), (False, (None, 4)))
 _NEIGHBOURS = 200
+_PUT_OFF = re.compile(r"(?i)(#|//|/\*)\W*(todo|fixme|(write |add )?your \w+|implement\w*)\b")
+_ONLY_A_CONSTANT = re.compile(r"""(return )?(-?\d+|null|nil|None|(?i:true|false)|""|''|\[\]);?""")
+_ONLY_A_CALL = re.compile(r"(return )?(await )?((self|\$?this)(\.|->))?(?P<name>\w+)\(.*")
 
 
 def require_stub(parsed: Parsed, symbol: Symbol) -> Stub:
@@ -73,16 +76,18 @@ class Implementer:
             raise SourceError("had characters that the file cannot hold")
         edit = place_body(parsed, symbol, body)
         result, written = apply_body(parsed, edit)
-        if find_stub(written, result.lines):
+        if find_stub(written, result.lines) or _PUT_OFF.search(body):
             raise SourceError("was a stub itself")
-        if re.fullmatch(
-            rf"(return )?(await )?((self|\$?this)(\.|->))?{re.escape(symbol.name)}\(.*", body
+        if symbol.params and _ONLY_A_CONSTANT.fullmatch(body):
+            raise SourceError("ignored its parameters")
+        overloaded = sum(s.qualified_name == symbol.qualified_name for s in parsed.symbols) > 1
+        if (
+            (call := _ONLY_A_CALL.fullmatch(body))
+            and call["name"] == symbol.name
+            and not overloaded
         ):
-            overloaded = sum(s.qualified_name == symbol.qualified_name for s in parsed.symbols) > 1
-            if not overloaded:
-                raise SourceError("only called itself")
-        promised = symbol.returns and symbol.return_type
-        if promised and not re.search(r"\b(return|yield)\b", body):
+            raise SourceError("only called itself")
+        if symbol.returns and symbol.return_type and not re.search(r"\b(return|yield)\b", body):
             raise SourceError("returned nothing")
         if missing := self._missing(result, edit):
             raise SourceError(
@@ -92,10 +97,8 @@ class Implementer:
     def _missing(self, result: Parsed, edit: Edit) -> list[str]:
         names, language = Names(result), result.language
         span = edit.start, edit.start + len(edit.text.encode())
-        habits, lineage = (
-            self.document.workspace.habits(language),
-            (self.symbol.owner, *self.symbol.bases),
-        )
+        habits = self.document.workspace.habits(language)
+        lineage = (self.symbol.owner, *self.symbol.bases)
         free = [name for name in names.unresolved(*span) if name not in self._next_door]
         if language.members_in_scope:
             free = [name for name in free if not habits.inherits(name, lineage)]
