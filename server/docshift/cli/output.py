@@ -63,7 +63,10 @@ class Output:
     def _advance(self, title: str, done: int, total: int, count: str) -> None:
         if title not in self._tasks:
             self._tasks[title] = self._progress.add_task(title, count=count)
-        self._progress.update(self._tasks[title], completed=done, total=total or None, count=count)
+        task, over = self._tasks[title], 0 < total <= done
+        self._progress.update(
+            task, completed=done, total=total or None, count=count, visible=not over
+        )
 
     def note(self, message: str, style: str = "") -> None:
         self._console.print(Text(_printable(message), style))

@@ -37,7 +37,8 @@ class WriteCommand:
         if not pending:
             chosen = any(target.named or target.in_folder for target in targets)
             hint = chosen and not self.selector.everything
-            self.output.note("Nothing to document." + _HINT * hint)
+            if not self.output.failed:
+                self.output.note("Nothing to document." + _HINT * hint)
             return
         self.writer.prepare(self.output.downloading)
         workspaces = {target.workspace for target in pending if sum(counts) >= _WORTH_VECTORS}

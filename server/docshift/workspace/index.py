@@ -78,13 +78,13 @@ class Index:
         stale = [path for path, stamp in stamps.items() if known.get(path, ("",))[0] != stamp]
         problems = []
         for start in range(0, len(stale), _BATCH):
-            progress(start, len(stale))
             with self.database.transaction() as connection:
                 for path in stale[start : start + _BATCH]:
                     try:
                         self._update(connection, path, stamps[path], ledger)
                     except SourceError as error:
                         problems.append(f"{self.root / path}: {error}")
+            progress(min(start + _BATCH, len(stale)), len(stale))
         return problems
 
     def _stamp(self, path: str) -> str:

@@ -24,11 +24,11 @@ class Vectors:
         """Embed the code that has no vector yet. Vectors outlive moves and edits to docs."""
         missing = sorted(self._database.rows(_MISSING), key=lambda row: len(row[1]))
         for start in range(0, len(missing), _BATCH):
-            progress(start, len(missing))
             keys, texts = zip(*missing[start : start + _BATCH], strict=True)
             rows = list(zip(keys, embed(texts), strict=True))
             with self._database.transaction() as connection:
                 connection.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
+            progress(start + len(rows), len(missing))
         if missing:
             with self._database.transaction() as connection:
                 connection.execute(
