@@ -153,7 +153,7 @@ def test_one_line_docs_on_functions_without_parameters_still_set_the_form(tmp_pa
 
 
 def test_the_folder_beats_the_repository(tmp_path):
-    files = {"a/old.py": python_peers("google", 20), "b/old.py": python_peers("numpy")}
+    files = {"a/old.py": python_peers("google", 20), "b/old.py": python_peers("numpy", 3)}
     root = make_tree(tmp_path, files)
     assert python_doc(root, "b/new.py") == dedent(PYTHON_DOCS["numpy"])
     assert python_doc(root, "c/new.py") == dedent(PYTHON_DOCS["google"])

@@ -16,6 +16,7 @@ from docshift.syntax.symbols import Symbol
 Votes = Mapping[str, Counter[Any]]
 
 _QUORUM = 5
+_AGREEING = 3  # are enough where nothing disagrees
 _BY_KIND = {*SECTIONS, "void_returns", "gap", "one_line", "third_person"}
 _BY_ANNOTATION = {"param_types", "return_types"}
 # These mean something else in each style.
@@ -87,9 +88,11 @@ def _elect(levels: Sequence[Votes], keys: list[str]) -> Any:
     tallies = [votes[key] for key in keys for votes in levels if key in votes]
     if not tallies:
         return None
-    tally = next((tally for tally in tallies if tally.total() >= _QUORUM), tallies[-1])
     if keys == ["width"]:  # The limit is what nearly all lines stay within.
-        return (
-            sorted(tally.elements())[tally.total() * 9 // 10] if tally.total() >= _QUORUM else None
-        )
+        widths = next((sorted(each.elements()) for each in tallies if each.total() >= _QUORUM), [])
+        return widths[len(widths) * 9 // 10] if widths else None
+    quorate = (
+        each for each in tallies if each.total() >= (_QUORUM if len(each) > 1 else _AGREEING)
+    )
+    tally = next(quorate, tallies[-1])
     return max(tally, key=lambda value: (tally[value], str(value)))
