@@ -45,8 +45,6 @@ def is_oversized(sides_cm: list[float]) -> bool:
 
 
 def apply_discount(price: float, percent: float) -> float:
-    if percent > 100:
-        raise ValueError("percent must be at most 100")
     return price * (1 - percent / 100)
 
 
