@@ -41,10 +41,11 @@ class WriteCommand:
                 self.output.note("Nothing to document." + _HINT * hint)
             return
         self.writer.prepare(self.output.downloading)
-        workspaces = {target.workspace for target in pending if sum(counts) >= _WORTH_VECTORS}
+        total = sum(counts)
+        workspaces = {target.workspace for target in pending if total >= _WORTH_VECTORS}
         with self._building_vectors(workspaces):
             for target in pending:
-                self._write_file(target, sum(counts))
+                self._write_file(target, total)
         verb = "Drafted" if self.diff or self.json else "Wrote"
         self.output.note(f"{verb} {self._written} doc{'s' * (self._written != 1)}.")
 

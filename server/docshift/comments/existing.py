@@ -18,11 +18,6 @@ class Existing:
     doc: Doc
     traits: Traits
 
-    @property
-    def text(self) -> str:
-        """What is between the delimiters."""
-        return "\n".join(line.text for line in self.lines).strip()
-
     def render(self, changes: Mapping[int, str] | None = None) -> str:
         """Give the comment with new text on some lines, and every other byte as it was."""
         changes = changes or {}

@@ -1,6 +1,5 @@
 """Send an edit to the editor, for exactly the text that it was made for."""
 
-import re
 from functools import partial
 
 from lsprotocol import types
@@ -9,7 +8,7 @@ from docshift.errors import Cancelled, SourceError
 from docshift.lsp.actions import Action
 from docshift.lsp.buffers import Buffer
 from docshift.lsp.job import in_thread
-from docshift.lsp.session import Session
+from docshift.lsp.session import Session, as_message
 from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
 from docshift.writer.edits import Edit
@@ -54,9 +53,8 @@ def _can_preview(ls: Session) -> bool:
 
 async def _confirm(ls: Session, draft: Draft) -> None:
     """Show the text in a question, in an editor that has no preview for edits."""
-    # Brackets are spaced so that an editor makes no link of them.
-    shown = re.sub(r"\]\(", "] (", draft.edit.lead + draft.text)
-    message = f"Docshift: use this body for {draft.edit.symbol.name}?\n{shown}"
+    shown = draft.edit.lead + draft.text
+    message = as_message(f"use this body for {draft.edit.symbol.name}?\n{shown}")
     choices = [types.MessageActionItem("Apply"), types.MessageActionItem("Discard")]
     question = types.ShowMessageRequestParams(types.MessageType.Info, message, choices)
     if await ls.window_show_message_request_async(question) != choices[0]:

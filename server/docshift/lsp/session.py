@@ -61,9 +61,12 @@ class Session(LanguageServer):
             logging.getLogger(__name__).warning("retrieving without vectors: %s", describe(error))
 
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
-        # VS Code makes a link of `[text](target)` in a message.
-        text = f"Docshift: {message}".replace("](", "] (")
-        self.window_show_message(types.ShowMessageParams(kind, text))
+        self.window_show_message(types.ShowMessageParams(kind, as_message(message)))
+
+
+def as_message(text: str) -> str:
+    """Sign a text for the user, and keep VS Code from making a link of `[text](target)` in it."""
+    return f"Docshift: {text}".replace("](", "] (")
 
 
 def _path(uri: str) -> Path | None:

@@ -56,11 +56,12 @@ def search(
     # The symbol's own doc may be on disk while the editor's copy has none.
     examples = {id_: pair for id_, pair in examples.items() if not _is_target(pair[0], query)}
     best = max((lexical[id_] for id_ in examples if id_ in lexical), default=1.0)
+    in_tests = is_test_path(query.path)
     hits = []
     for id_, (example, test) in examples.items():
         score = lexical.get(id_, 0.0) / best + _VECTOR_WEIGHT * cosines.get(id_, floor)
         score += _KIND_WEIGHT * ((example.kind == "class") == (query.symbol.kind == "class"))
-        score += _KIND_WEIGHT * (test == is_test_path(query.path))
+        score += _KIND_WEIGHT * (test == in_tests)
         score += _NEAR_WEIGHT * _nearness(example, query) * (origin == "repo")
         hits.append(Hit(example, score, id_ in lexical))
     return sorted(hits, key=lambda hit: (-hit.score, hit.example.path, hit.example.line))

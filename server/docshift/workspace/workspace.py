@@ -4,6 +4,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,8 @@ class Workspace:
         self.domain = detect_domain(root)
         self.settings = load_settings(root)
         self.ledger = Ledger()
-        self.index = Index(root, f"org {self.domain.org_key}")
+        self._group = f"org {self.domain.org_key}"
+        self.index = Index(root, self._group)
         self.vectors = Vectors(self.index)
         self.paths: list[str] = []
         self._refreshing = threading.Lock()
@@ -105,7 +107,7 @@ class Workspace:
             yield _merged(self._org(), query, "org")
             yield own
             yield _merged(self._bank(query.family, installed), query, "bank")
-            yield search(self._shelved(starters()), replace(query, family="javascript"), "bank")
+            yield search(self._starters, replace(query, family="javascript"), "bank")
 
         found: dict[str, Example] = {}
         for hits in widening():
@@ -118,10 +120,10 @@ class Workspace:
     def _org(self) -> list[Index]:
         """Open the org's other repositories. Another checkout of this one holds the answers."""
         if self._siblings is None:
-            key, group = self.domain.org_key, f"org {self.domain.org_key}"
-            domains = map(detect_domain, indexed_roots(group) if key else ())
+            key = self.domain.org_key
+            domains = map(detect_domain, indexed_roots(self._group) if key else ())
             others = (d for d in domains if d.org_key == key and d.repo != self.domain.repo)
-            self._siblings = [Index(domain.root, group) for domain in others]
+            self._siblings = [Index(domain.root, self._group) for domain in others]
         return self._siblings
 
     def _bank(self, family: str, installed: bool) -> list[Index]:
@@ -129,6 +131,10 @@ class Workspace:
             found = shelves(self.domain, self.paths, family, installed)
             self._banks[family, installed] = [self._shelved(shelf) for shelf in found]
         return self._banks[family, installed]
+
+    @cached_property
+    def _starters(self) -> Index:
+        return self._shelved(starters())
 
     def _shelved(self, shelf: Shelf) -> Index:
         index = Index(shelf.root, shelf.group)

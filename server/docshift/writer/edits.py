@@ -95,9 +95,8 @@ def _tokens(parsed: Parsed, docs: set[tuple[int, int]]) -> Iterator[tuple[int, b
             continue
         if node.child_count:
             pending += [(child, depth + intact) for child in node.children]
-        elif (
-            node.is_extra or "comment" in node.type
-        ):  # A comment moves in the tree when a statement appears before it.
+        elif node.is_extra or "comment" in node.type:
+            # A comment moves in the tree when a statement appears before it.
             if comment := parsed.data[node.start_byte : node.end_byte].strip(b" \t\r\n\\/"):
                 yield 0, comment
         else:
