@@ -37,6 +37,11 @@ class Editor(LanguageClient):
         self.feature(types.WINDOW_WORK_DONE_PROGRESS_CREATE)(lambda params: None)
         self.feature("docshift/statusChanged")(lambda params: None)
 
+    async def leave(self):
+        await self.shutdown_async(None)
+        self.exit(None)
+        await asyncio.wait_for(self.stop(), 60)
+
     def open(self, uri, text, language="python"):
         item = types.TextDocumentItem(uri, language, 1, text)
         self.text_document_did_open(types.DidOpenTextDocumentParams(item))
@@ -82,9 +87,8 @@ async def editor(roots, monkeypatch):
     )
     client.initialized(types.InitializedParams())
     yield client
-    await client.shutdown_async(None)
-    client.exit(None)
-    await client.stop()
+    if not client.stopped:
+        await client.leave()
 
 
 @pytest.fixture
@@ -159,6 +163,16 @@ async def test_the_model_process_dying_in_mid_request_is_survived(editor, uri):
     model_process().kill()
     await command
     assert (len(editor.edits), editor.messages) == (1, [])
+
+
+async def test_the_server_exits_while_it_is_embedding(editor, uri):
+    stop_model_process()  # so that the encoder has yet to load
+    await (await editor.ask(editor.open(uri, TRIPLE), 0))
+    doc_job = await editor.progress.get()
+    while await editor.progress.get() == doc_job:
+        pass
+    await editor.leave()
+    assert editor._server.returncode == 0
 
 
 async def test_each_root_has_its_own_domain(editor, roots):

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException, PyglsError
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
@@ -28,6 +29,7 @@ class Session(LanguageServer):
         self.writing: set[tuple[str, str, int]] = set()  # each a file, a name and its line
         self.workspaces = Workspaces(lambda: self.protocol.notify("docshift/statusChanged", {}))
         self._embedding: dict[Path, asyncio.Task[None]] = {}
+        self._reporting = False
 
     @cached_property
     def writer(self) -> Writer:
@@ -59,6 +61,17 @@ class Session(LanguageServer):
                     await in_thread(lambda: build(workspace, check=job.check))
         except (Cancelled, DocshiftError) as error:
             logging.getLogger(__name__).warning("retrieving without vectors: %s", describe(error))
+
+    def report_server_error(
+        self, error: Exception, source: type[PyglsError | JsonRpcException]
+    ) -> None:
+        """pygls reports a failed write with another write, which never ends on a closed stream."""
+        if not self._reporting:
+            self._reporting = True
+            try:
+                super().report_server_error(error, source)
+            finally:
+                self._reporting = False
 
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.window_show_message(types.ShowMessageParams(kind, as_message(message)))
