@@ -90,3 +90,17 @@ def test_an_entry_knows_its_lines_and_changing_one_keeps_the_rest(suffix, source
     existing, last = parse_comment(symbol.doc, parsed.language), doc.params[1].lines[-1]
     changed = existing.render({last: existing.lines[last].text.replace("more", "less")})
     assert changed == symbol.doc.text.replace("more", "less") != symbol.doc.text
+
+
+@pytest.mark.parametrize(
+    ("entry", "type_"),
+    [
+        ("a.very.long.dotted.name.of.an.exception.with_no_text.AtAllError", ""),
+        ("a[b] | " * 40 + "c", ""),
+        ("dict[str, list[int]] | None: If so.", "dict[str, list[int]] | None"),
+        ("KeyError or OSError: If so.", "KeyError or OSError"),
+    ],
+)
+def test_a_long_type_does_not_hang_the_google_parser(entry, type_):
+    parsed = parse(f'def f():\n  """Do.\n\n  Raises:\n    {entry}\n  """\n')
+    assert [e.type for e in read_doc(parsed.symbols[0], parsed.language)[0].raises] == [type_]

@@ -13,7 +13,8 @@ _HEADING = re.compile(
     r"|(?P<yields>Yields?)|(?P<raises>Raises)):"
 )
 _PARAM = re.compile(r"([\\*]*\w+)\s*(?:\((.*?)\))?\s*:\s*(.*)")
-_TYPED = re.compile(r"(?s)((?:[\w.`'\"]+(?:\[.*?\])?(?: \| | or )?)+):\s+(.*)")
+_NAME = r"[\w.`'\"]+"
+_TYPED = re.compile(rf"(?s)({_NAME}(?:(?: \| | or ){_NAME})*(?:\[[^:]*)?):\s+(.*)")
 
 
 def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:

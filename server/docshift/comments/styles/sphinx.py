@@ -11,7 +11,7 @@ from docshift.comments.styles.names import param_name, read_param
 _FIELD = re.compile(
     r"\s*:(?:(?P<params>param|parameter|arg|argument|keyword)|(?P<type>type)|(?P<returns>returns?)"
     r"|(?P<rtype>rtype)|(?P<yields>yields?)|(?P<raises>raises?|except|exception))"
-    r"(?: +((?::\w+:`.*?`|[^:])*))?:(?:\s+(.*)|$)"
+    r"(?: +((?::\w+:`[^`]*`|[^:])*))?:(?:\s+(.*)|$)"
 )
 
 
