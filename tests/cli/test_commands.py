@@ -162,4 +162,4 @@ def test_light_commands_import_no_model_library(shop, command):
     result = run_docshift(command, PYTHONPROFILEIMPORTTIME="1")
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "typer" in imported
-    assert not imported & {"torch", "openvino", "transformers", "numpy"}
+    assert not imported & {"torch", "onnxruntime", "transformers", "numpy"}

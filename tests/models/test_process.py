@@ -10,6 +10,7 @@ from multiprocessing.connection import Client
 from pathlib import Path
 
 import pytest
+from huggingface_hub.constants import HF_HUB_CACHE
 
 from docshift.errors import Cancelled, ModelError
 from docshift.models.address import process_file
@@ -94,7 +95,7 @@ def test_a_gpu_gets_the_larger_model(monkeypatch):
     assert (choose_model().model, choose_model().device) == (GPU_MODEL, "cuda")
 
 
-# Runs in every Python process: notes and refuses any reach for the network, and notes telemetry.
+# Runs in every Python process: notes and refuses any reach for the network.
 WATCHER = """
 import os, sys
 
@@ -103,8 +104,6 @@ def note(text):
         print(text, file=log)
 
 def watch(event, arguments):
-    if event == "import" and arguments[0].startswith("openvino_telemetry."):
-        note(arguments[0])
     if event == "socket.getaddrinfo" or (event == "socket.connect" and type(arguments[1]) is tuple):
         note(event)
         raise OSError("offline")
@@ -123,12 +122,19 @@ def test_once_downloaded_nothing_reaches_for_the_network(tmp_path, own_cache, mo
     locate(ENCODER, lambda *_: None)
     log = tmp_path / "log"
     make_tree(tmp_path / "site", {"sitecustomize.py": WATCHER})
-    monkeypatch.delenv("CI", raising=False)  # OpenVINO keeps quiet under CI by itself.
+    monkeypatch.delenv("CI", raising=False)  # ONNX Runtime keeps quiet under CI by itself.
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    monkeypatch.setenv("HF_HUB_CACHE", HF_HUB_CACHE)
+    monkeypatch.setenv("HOME", str(home := tmp_path / "home"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(home))
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
     monkeypatch.setenv("WATCH_LOG", str(log))
     assert run_docshift("index", root).returncode == 0
     assert run_docshift("write", root, "--model", SMALL_MODEL).returncode == 0
     assert log.read_text().split() == ["watching"] * 3  # two commands and the model process
+    # ONNX Runtime's telemetry is native code, which shows by the device id that it stores.
+    assert not list(home.rglob(".onnxruntime"))
+    assert not any("libtorch" in mapped.path for mapped in model_process().memory_maps())
 
 
 def test_the_first_download_reports_its_progress(tmp_path):
@@ -139,6 +145,6 @@ def test_the_first_download_reports_its_progress(tmp_path):
         for _ in range(2)
     ]
     done = [int(line.split()[1]) for line in outputs[0].splitlines()]
-    assert len(set(done)) > 3
-    assert max(done) > 80_000_000
+    assert len(set(done)) > 2
+    assert max(done) > 20_000_000
     assert outputs[1] == ""

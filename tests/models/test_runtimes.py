@@ -6,6 +6,8 @@ import peft
 import pytest
 import torch
 import transformers
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from docshift.errors import Cancelled
 from docshift.models import int8_runtime
@@ -33,8 +35,8 @@ def int8(small_model):
 
 def int8_logits(runtime, text):
     ids = runtime._tokenizer.encode(text).ids
-    runtime._read(ids[:-1], carry_on)
-    return ids, runtime._advance({0: ids[-1:]})[0].copy()
+    runtime._cache.read(ids[:-1], carry_on)
+    return ids, runtime._cache.advance({0: ids[-1:]}, [1])[0][0].copy()
 
 
 def distance(logits, model, ids):
@@ -51,11 +53,46 @@ def test_both_runtimes_fill_slots_alike(int8, small_model):
     assert TorchRuntime(small_model, None, "cpu", 2).fill(PREFIX, SLOTS, carry_on) == texts
 
 
-def test_slots_see_neither_each_other_nor_an_earlier_prompt(int8):
-    slots = [Slot("def add(a, b):", 12), Slot("Once upon a", 12), Slot("Country: Peru.", 3)]
-    together = int8.fill(PREFIX, slots, carry_on)
-    int8.fill(PREFIX[:40] + "something else entirely\n", SLOTS, carry_on)
-    assert [int8.fill(PREFIX, [slot], carry_on)[0] for slot in slots] == together
+def test_a_branch_sees_no_other(int8):
+    prefix, *cues = (
+        int8._tokenizer.encode(text).ids for text in (PREFIX, "def add(a, b):", "Once upon a")
+    )
+
+    def logits(branches):
+        int8._cache.read(prefix, carry_on)
+        return [rows[0] for rows in int8._cache.advance(branches, [1] * len(branches))]
+
+    for cue, together in zip(cues, logits(dict(enumerate(cues))), strict=True):
+        assert np.std(together - logits({0: cue})[0]) < 0.05 * np.std(together)
+
+
+@settings(max_examples=8)
+@given(st.integers(1, 300), st.integers(0, 4))
+def test_earlier_prompts_change_no_bit_of_the_logits(int8, shared, more):
+    text = (PREFIX * 16)[: 3 * shared + more]
+    int8._cache.read([7, 7], carry_on)
+    _, fresh = int8_logits(int8, text + " So")
+    int8._cache.read([7, 7], carry_on)
+    int8.fill(text[: 3 * shared] + "?", SLOTS[:1], carry_on)
+    assert np.array_equal(int8_logits(int8, text + " So")[1], fresh)
+
+
+def test_guessing_ahead_changes_no_text_and_saves_passes(int8, monkeypatch):
+    prefix, slots = (
+        "x = [1, 2, 3, 4, 5, 6, 7, 8]\n" * 2,
+        [Slot("x = [1,", 30), Slot("x = [1, 2,", 9)],
+    )
+    passes, advance = [], int8._cache.advance
+    monkeypatch.setattr(int8._cache, "advance", lambda *given: passes.append(1) or advance(*given))
+    guessed, few = int8.fill(prefix, slots, carry_on), len(passes)
+    monkeypatch.setattr(int8_runtime, "_guess", lambda *_: [])
+    assert int8.fill(prefix, slots, carry_on) == guessed
+    assert few < (len(passes) - few) / 2
+
+
+def test_both_runtimes_embed_alike(int8, small_model):
+    ours, theirs = int8.embed(PREFIX), TorchRuntime(small_model, None, "cpu", 2).embed(PREFIX)
+    assert np.corrcoef(ours, theirs)[0, 1] > 0.99
 
 
 @pytest.mark.parametrize("after", [0, 1, 3])

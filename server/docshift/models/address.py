@@ -1,17 +1,25 @@
 """Where the user's model process listens, and how messages to it are written."""
 
 import json
+import os
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
 from docshift import __version__
-from docshift.cache import cache_folder
+from docshift.cache import cache_folder, digest
 
 
 def process_file(suffix: str) -> Path:
-    """Give the process's `json` address, `lock` or `log`. Each release has its own process."""
-    return cache_folder("process") / f"model-{__version__}.{suffix}"
+    """Give the process's `json` address, `lock` or `log`.
+
+    Each release has its own process, and so does each choice of visible GPUs.
+    """
+    gpus = os.environ.get("CUDA_VISIBLE_DEVICES")
+    return (
+        cache_folder("process")
+        / f"model-{__version__}{f'-{digest(gpus)}' if gpus else ''}.{suffix}"
+    )
 
 
 def send(connection: Connection, message: dict[str, Any]) -> None:

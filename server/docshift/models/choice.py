@@ -7,12 +7,13 @@ import platform
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from docshift.errors import SettingsError
 
 CPU_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 GPU_MODEL = "Qwen/Qwen2.5-Coder-1.5B-Instruct"
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+ENCODER = "Xenova/all-MiniLM-L6-v2"  # the ONNX export of sentence-transformers' model
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,11 @@ class ModelChoice:
     runtime: str = "auto"  # or "torch"
     threads: int = 1
     endpoint: str = ""
+
+    @property
+    def host(self) -> str:
+        """The endpoint's host, without any credentials."""
+        return urlsplit(self.endpoint).netloc.rpartition("@")[2]
 
 
 def choose_model(model: str | None = None, endpoint: str | None = None) -> ModelChoice:

@@ -38,10 +38,13 @@ def connect(choice: ModelChoice, progress: Progress) -> Model:
 
 
 class LocalModel:
+    """A `background` model gives way to every other request, and starts again afterwards."""
+
     def __init__(self, choice: ModelChoice, progress: Progress) -> None:
         folder, adapter = locate_with_adapter(choice.model, progress)
+        self.background = False
         self._name = choice.model
-        self._model = {
+        self.identity = {
             "folder": str(folder),
             "adapter": str(adapter or ""),
             "device": choice.device,
@@ -52,8 +55,16 @@ class LocalModel:
         }
 
     def fill(self, prefix: str, slots: Sequence[Slot], check: Check) -> list[str]:
-        request = {"model": self._model, "prefix": prefix, "slots": [asdict(s) for s in slots]}
-        return list(_call(self._name, {"call": "fill", **request}, check))
+        request = {"prefix": prefix, "slots": [asdict(slot) for slot in slots]}
+        return self._call("fill", request, check)
+
+    def embed(self, texts: Sequence[str], check: Check) -> list[bytes]:
+        """Give the mean of the model's own last states over each text, as a unit vector."""
+        return list(map(bytes.fromhex, self._call("embed", {"texts": texts}, check)))
+
+    def _call(self, call: str, request: dict[str, Any], check: Check) -> list[str]:
+        common = {"call": call, "model": self.identity, "background": self.background}
+        return _call(self._name, common | request, check)
 
 
 class Encoder:
@@ -63,17 +74,18 @@ class Encoder:
         self._threads = choice.threads
         self._folder = ""
 
-    def download(self, progress: Progress) -> None:
+    def download(self, progress: Progress = lambda *_: None) -> None:
         self._folder = self._folder or str(locate(ENCODER, progress))
 
-    def embed(self, texts: Sequence[str], check: Check, load: bool = True) -> list[bytes]:
-        """Give each text's vector. Without `load`, give none unless the encoder is in memory."""
-        request = {"texts": texts, "load": load, "folder": self._folder, "threads": self._threads}
-        vectors = _call(ENCODER, {"call": "embed", **request}, check)
-        return [bytes.fromhex(vector) for vector in vectors or ()]
+    def embed(self, texts: Sequence[str], check: Check, background: bool = False) -> list[bytes]:
+        """Give each text's unit vector, as float32."""
+        self.download()
+        request = {"call": "embed", "texts": texts, "background": background}
+        request |= {"folder": self._folder, "threads": self._threads}
+        return list(map(bytes.fromhex, _call(ENCODER, request, check)))
 
 
-def _call(name: str, request: dict[str, Any], check: Check) -> Any:
+def _call(name: str, request: dict[str, Any], check: Check) -> list[str]:
     """Send a request, and once more to a new process if that one dies. Hanging up cancels it."""
     for _ in range(2):
         with suppress(EOFError, ConnectionError), _reach(check) as connection:
@@ -83,7 +95,7 @@ def _call(name: str, request: dict[str, Any], check: Check) -> Any:
             reply = receive(connection)
             if "error" in reply:
                 raise ModelError(f"{name}: {reply['error']}")
-            return reply["result"]
+            return list(reply["result"])
     raise ModelError(f"{name}: the model process stopped twice; see {process_file('log')}")
 
 

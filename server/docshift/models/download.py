@@ -13,12 +13,14 @@ from docshift.errors import Cancelled, ModelError, describe
 # Told the model's name, the bytes that have arrived and the bytes expected.
 Progress = Callable[[str, int, int], None]
 
+ENCODER_FILE = "onnx/model_quantized.onnx"
 _SMALL = ["*.json", "*.txt", "*.model"]
 _WEIGHTS = (
     ["model*.safetensors", "adapter_model.safetensors"],
     ["pytorch_model*.bin", "adapter_model.bin"],
+    [ENCODER_FILE],
 )
-_OTHER_EXPORTS = ["onnx/*", "openvino/*", "runs/*", "original/*"]
+_OTHER_EXPORTS = ["onnx/*.json", "onnx/*.txt", "onnx/*.model", "openvino/*", "runs/*", "original/*"]
 
 
 def locate_with_adapter(name: str, progress: Progress) -> tuple[Path, Path | None]:

@@ -3,8 +3,9 @@
 import os
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -42,8 +43,21 @@ class Endpoint:
         finally:
             abandoned.set()
             pool.shutdown(wait=False, cancel_futures=True)
-        try:
+        with self._explaining():
             return [future.result() for future in futures]
+
+    def model_name(self) -> str:
+        """Give the chosen model, or else the endpoint's first."""
+        with self._explaining():
+            self._model = self._model or self._client.models.list().data[0].id
+        return self._model
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except ModelError:
+            raise
         except openai.APIStatusError as error:
             # The body is left out: some servers repeat the key in it.
             status = f"{error.status_code} {error.response.reason_phrase}"
@@ -52,8 +66,7 @@ class Endpoint:
             raise ModelError(f"the endpoint at {self._host} failed: {describe(error)}") from error
 
     def _fill_one(self, prefix: str, slot: Slot, abandoned: threading.Event) -> str:
-        self._model = self._model or self._client.models.list().data[0].id
-        options: dict[str, Any] = {"model": self._model, "temperature": 0}
+        options: dict[str, Any] = {"model": self.model_name(), "temperature": 0}
         if slot.seed is not None:
             options |= {"temperature": TEMPERATURE, "seed": slot.seed}
         if not self._chat:

@@ -1,137 +1,159 @@
-"""A Llama or Qwen2 decoder as an OpenVINO graph with int8 weights.
+"""A Llama or Qwen2 decoder as an ONNX graph in which every large product is int8 by int8.
 
-Building it here, and not from an exported file, keeps torch out of the CPU path and makes the
-attention mask an input, so that one sequence can hold several continuations of one prefix. The
-operations are written in the forms that OpenVINO fuses into its RMS, RoPE and attention kernels.
+Activations have outliers that eight bits cannot hold, so each is first spread over its block by a
+Hadamard rotation, which the weights undo. Every token then gets a scale of its own, and its result
+does not depend on what else is in the pass. The attention mask and the positions are inputs, so
+that one sequence can hold several continuations of one prefix.
 """
 
-from typing import Any
+import math
+from pathlib import Path
+from typing import Any, BinaryIO
 
 import numpy as np
+from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from docshift.errors import ModelError
-from docshift.models.quiet_openvino import ops, ov
-from docshift.models.weights import Weights
+from docshift.models.weights import Shape, Weights
 
-VERSION = 1  # Raise it when the graph changes, so that converted models are made again.
-
-Node = Any
-
-
-def supports(config: dict[str, Any]) -> bool:
-    rope = config.get("rope_parameters") or config.get("rope_scaling") or {}
-    return (
-        config.get("model_type") in ("llama", "qwen2")
-        and config.get("hidden_act") == "silu"
-        and rope.get("rope_type", rope.get("type", "default")) == "default"
-        and not config.get("use_sliding_window")
-        and not config.get("quantization_config")
-    )
+_BLOCK = 64
+# Without VNNI, x86 adds products in pairs within 16 bits. Weights this large seldom overflow that.
+_WEIGHT_RANGE = 90
+_CONTRIB = ("GroupQueryAttention", "MatMulIntegerToFloat", "QuickGelu")
+_PAGE = 65536  # Tensors that start on one are mapped from the file, not copied.
+_DATA = "weights.bin"
 
 
-def build_graph(config: dict[str, Any], weights: Weights) -> Any:
-    """Give a stateful model from new tokens to the logits at the positions in `keep`."""
-    graph = _Decoder(config, weights)
-    hidden = ops.gather(graph.quantized("model.embed_tokens.weight"), graph.ids, _ints(0))
-    for number in range(config["num_hidden_layers"]):
-        hidden = graph.layer(hidden, f"model.layers.{number}")
-    kept = graph.norm(ops.gather(hidden, graph.keep, _ints(1)), "model.norm")
-    logits = graph.linear(kept, "lm_head" if "lm_head.weight" in weights else "model.embed_tokens")
+def write_graph(shape: Shape, weights: Weights, target: Path) -> None:
+    """Save a model from new tokens to their `hidden` states, and `logits` at the rows in `keep`."""
+    with target.with_name(_DATA).open("wb") as data:
+        graph = _Decoder(shape, weights, data)
+        graph.build()
     if weights.unmerged:
         raise ModelError(f"the adapter's {min(weights.unmerged)} fits no layer of the model")
-    inputs = [graph.ids, graph.positions, graph.mask, graph.keep, graph.beam]
-    return ov.Model([ops.result(logits)], graph.sinks, inputs)
+    kinds = {"ids": "INT64", "positions": "INT64", "keep": "INT64", "last": "INT32"}
+    kinds |= {"total": "INT32", "mask": "FLOAT"}
+    kinds |= {f"past.{number}": "FLOAT" for number in range(2 * shape.layers)}
+    results = ["logits", "hidden", *(f"present.{number}" for number in range(2 * shape.layers))]
+    inputs = [
+        helper.make_tensor_value_info(name, getattr(TensorProto, kind), None)
+        for name, kind in kinds.items()
+    ]
+    outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in results]
+    model = helper.make_model(
+        helper.make_graph(graph.nodes, "decoder", inputs, outputs, graph.constants),
+        opset_imports=[helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)],
+        ir_version=10,
+    )
+    target.write_bytes(model.SerializeToString())
 
 
-def _floats(value: Any) -> Node:
-    return ops.constant(np.asarray(value, np.float32))
+def _hadamard(width: int) -> np.ndarray:
+    """Give the largest orthogonal Hadamard matrix, up to a block, whose size divides a width."""
+    size, pair = math.gcd(width, _BLOCK), np.array([[1, 1], [1, -1]])
+    matrix: np.ndarray = np.ones((1, 1))
+    while len(matrix) < size:
+        matrix = np.kron(matrix, pair)
+    return np.asarray(matrix / math.sqrt(size), np.float32)
 
 
-def _ints(value: Any) -> Node:
-    return ops.constant(np.asarray(value, np.int64))
+def _rounded(matrix: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
+    """Give a matrix as int8, and the scale of each row."""
+    scale = np.maximum(np.abs(matrix).max(axis=1, keepdims=True), 1e-12) / limit
+    return np.rint(matrix / scale).astype(np.int8), scale
 
 
 class _Decoder:
-    def __init__(self, config: dict[str, Any], weights: Weights) -> None:
-        self.weights = weights
-        self.epsilon = config["rms_norm_eps"]
-        self.heads = config["num_attention_heads"]
-        self.shared_heads = config.get("num_key_value_heads") or self.heads
-        self.size = config.get("head_dim") or config["hidden_size"] // self.heads
-        self.sinks: list[Node] = []
+    def __init__(self, shape: Shape, weights: Weights, data: BinaryIO) -> None:
+        self.shape, self.weights, self.data = shape, weights, data
+        self.nodes: list[NodeProto] = []
+        self.constants: list[TensorProto] = []
 
-        self.ids = ops.parameter([-1, -1], np.int64, name="ids")
-        self.positions = ops.parameter([-1, -1], np.int64, name="positions")
-        self.mask = ops.parameter([-1, 1, -1, -1], np.float32, name="mask")
-        self.keep = ops.parameter([-1], np.int64, name="keep")
-        self.beam = ops.parameter([-1], np.int32, name="beam_idx")
+    def build(self) -> None:
+        shape = self.shape
+        frequencies = shape.theta ** -(np.arange(0, shape.head_size, 2) / shape.head_size)
+        angles = np.outer(np.arange(shape.context), frequencies)
+        rotary = [self.constant(turn(angles).astype(np.float32)) for turn in (np.cos, np.sin)]
+        table, scales = _rounded(self.weights["model.embed_tokens.weight"], 127)
+        rows = self.op("Cast", self.op("Gather", table, "ids"), to=TensorProto.FLOAT)
+        hidden = self.op("Mul", rows, self.op("Gather", scales, "ids"))
+        for number in range(shape.layers):
+            hidden = self.feed_forward(self.attend(hidden, number, rotary), number)
+        normed = self.op("Identity", self.norm(hidden, "model.norm"), into=["hidden"])
+        head = "lm_head" if "lm_head.weight" in self.weights else "model.embed_tokens"
+        (logits,) = self.linear(self.op("Gather", normed, "keep", axis=1), [head])
+        self.op("Identity", logits, into=["logits"])
 
-        theta = (config.get("rope_parameters") or config).get("rope_theta", 10_000)
-        frequencies = np.tile(float(theta) ** -(np.arange(0, self.size, 2) / self.size), 2)
-        steps = ops.unsqueeze(ops.convert(self.positions, "f32"), _ints([1, 3]))
-        angles = ops.multiply(steps, _floats(frequencies))
-        self.cos, self.sin = ops.cos(angles), ops.sin(angles)
-        batch = ops.gather(ops.shape_of(self.ids), _ints([0]), _ints(0))
-        shape = ops.concat([batch, _ints([self.shared_heads, 0, self.size])], 0)
-        self.empty_cache = ops.broadcast(_floats(0), shape)
-
-    def layer(self, hidden: Node, name: str) -> Node:
+    def attend(self, hidden: str, number: int, rotary: list[str]) -> str:
+        name, key, value = f"model.layers.{number}", 2 * number, 2 * number + 1
         normed = self.norm(hidden, f"{name}.input_layernorm")
-        query = self.rotate(self.project(normed, f"{name}.self_attn.q_proj", self.heads))
-        key = self.rotate(self.project(normed, f"{name}.self_attn.k_proj", self.shared_heads))
-        value = self.project(normed, f"{name}.self_attn.v_proj", self.shared_heads)
-        keys, values = self.cached(key, f"{name}.key"), self.cached(value, f"{name}.value")
-        attended = ops.scaled_dot_product_attention(query, keys, values, self.mask)
-        by_token = ops.transpose(attended, _ints([0, 2, 1, 3]))
-        joined = ops.reshape(by_token, _ints([0, 0, self.heads * self.size]), True)
-        hidden = ops.add(hidden, self.linear(joined, f"{name}.self_attn.o_proj"))
+        (packed,) = self.linear(normed, [f"{name}.self_attn.{part}_proj" for part in "qkv"])
+        attended = self.op(
+            "GroupQueryAttention",
+            *(packed, "", "", f"past.{key}", f"past.{value}", "last", "total"),
+            *(*rotary, "positions", "mask"),
+            into=[f"{name}.attended", f"present.{key}", f"present.{value}"],
+            num_heads=self.shape.heads,
+            kv_num_heads=self.shape.shared_heads,
+            do_rotary=1,
+        )
+        return self.op("Add", hidden, *self.linear(attended, [f"{name}.self_attn.o_proj"]))
 
+    def feed_forward(self, hidden: str, number: int) -> str:
+        name = f"model.layers.{number}"
         normed = self.norm(hidden, f"{name}.post_attention_layernorm")
-        gate = ops.swish(self.linear(normed, f"{name}.mlp.gate_proj"))
-        gated = ops.multiply(gate, self.linear(normed, f"{name}.mlp.up_proj"))
-        return ops.add(hidden, self.linear(gated, f"{name}.mlp.down_proj"))
+        gate, up = self.linear(normed, [f"{name}.mlp.gate_proj"], [f"{name}.mlp.up_proj"])
+        gated = self.op("Mul", self.op("QuickGelu", gate, alpha=1.0), up)  # x * sigmoid(x)
+        return self.op("Add", hidden, *self.linear(gated, [f"{name}.mlp.down_proj"]))
 
-    def quantized(self, name: str) -> Node:
-        """Store a matrix as int8, with one scale a row."""
-        matrix = self.weights[name]
-        scale = np.maximum(np.abs(matrix).max(axis=1, keepdims=True), 1e-12) / 127
-        rounded = ops.constant(np.rint(matrix / scale).astype(np.int8))
-        return ops.multiply(ops.convert(rounded, "f32"), _floats(scale))
+    def norm(self, x: str, name: str) -> str:
+        gain = self.weights[f"{name}.weight"]
+        return self.op("SimplifiedLayerNormalization", x, gain, epsilon=self.shape.epsilon)
 
-    def linear(self, x: Node, name: str) -> Node:
-        product = ops.matmul(x, self.quantized(f"{name}.weight"), False, True)
-        if f"{name}.bias" not in self.weights:
-            return product
-        return ops.add(product, _floats(self.weights[f"{name}.bias"][None, None]))
+    def linear(self, x: str, *groups: list[str]) -> list[str]:
+        """Apply each group of layers, stacked into one, to the same input."""
+        matrices = [np.vstack([self.weights[f"{n}.weight"] for n in group]) for group in groups]
+        width = matrices[0].shape[1]
+        turn = _hadamard(width)
+        blocks = self.op("MatMul", self.op("Reshape", x, np.array([-1, len(turn)])), turn)
+        turned = self.op("Reshape", blocks, np.array([1, -1, width]))
+        peak = self.op("ReduceMax", self.op("Abs", turned), np.array([-1]))
+        step, zero = np.array(1 / 127, np.float32), np.array(128, np.uint8)
+        small = self.op("QuantizeLinear", self.op("Div", turned, peak), step, zero)
+        results = []
+        for group, matrix in zip(groups, matrices, strict=True):
+            rotated = (matrix.reshape(-1, len(turn)) @ turn).reshape(matrix.shape)
+            rounded, scales = _rounded(rotated, _WEIGHT_RANGE)
+            product = self.op("MatMulIntegerToFloat", small, rounded.T, step, scales[:, 0], zero)
+            result = self.op("Mul", product, peak)
+            if f"{group[0]}.bias" in self.weights:
+                bias = np.concatenate([self.weights[f"{name}.bias"] for name in group])
+                result = self.op("Add", result, bias)
+            results.append(result)
+        return results
 
-    def norm(self, x: Node, name: str) -> Node:
-        variance = ops.reduce_mean(ops.power(x, _floats(2)), _ints([-1]), True)
-        inverse = ops.power(ops.sqrt(ops.add(variance, _floats(self.epsilon))), _floats(-1))
-        gain = _floats(self.weights[f"{name}.weight"][None, None])
-        return ops.multiply(ops.multiply(x, inverse), gain)
+    def op(
+        self, kind: str, *inputs: str | np.ndarray, into: list[str] | None = None, **options: Any
+    ) -> str:
+        names = [each if isinstance(each, str) else self.constant(each) for each in inputs]
+        into = into or [f"value.{len(self.nodes)}"]
+        domain = "com.microsoft" if kind in _CONTRIB else ""
+        self.nodes.append(helper.make_node(kind, names, into, domain=domain, **options))
+        return into[0]
 
-    def project(self, x: Node, name: str, heads: int) -> Node:
-        split = ops.reshape(self.linear(x, name), _ints([0, 0, heads, self.size]), True)
-        return ops.transpose(split, _ints([0, 2, 1, 3]))
-
-    def rotate(self, x: Node) -> Node:
-        half, step, axis = _ints([self.size // 2]), _ints([1]), _ints([3])
-        first = ops.slice(x, _ints([0]), half, step, axis)
-        second = ops.slice(x, half, _ints([2**63 - 1]), step, axis)
-        turned = ops.concat([ops.multiply(second, _floats(-1)), first], -1)
-        return ops.add(ops.multiply(x, self.cos), ops.multiply(turned, self.sin))
-
-    def cached(self, new: Node, name: str) -> Node:
-        """Append to a layer's cache, and give all of it, repeated for each query head."""
-        info = ov.op.util.VariableInfo()
-        info.variable_id, info.data_type = name, ov.Type.f32
-        info.data_shape = ov.PartialShape([-1, self.shared_heads, -1, self.size])
-        variable = ov.op.util.Variable(info)
-        past = ops.gather(ops.read_value(self.empty_cache, variable), self.beam, _ints(0))
-        everything = ops.concat([past, new], 2)
-        self.sinks.append(ops.assign(everything, variable))
-        if self.heads == self.shared_heads:
-            return everything
-        copies = _floats(np.ones((1, 1, self.heads // self.shared_heads, 1, 1)))
-        repeated = ops.multiply(ops.unsqueeze(everything, _ints(2)), copies)
-        return ops.reshape(repeated, _ints([0, self.heads, -1, self.size]), True)
+    def constant(self, value: np.ndarray) -> str:
+        tensor = numpy_helper.from_array(value, f"constant.{len(self.constants)}")
+        if value.nbytes >= _PAGE:
+            offset = self.data.seek(-self.data.tell() % _PAGE, 1)
+            place = {"location": _DATA, "offset": offset, "length": value.nbytes}
+            self.data.write(tensor.raw_data)
+            tensor = TensorProto(
+                name=tensor.name,
+                dims=tensor.dims,
+                data_type=tensor.data_type,
+                data_location=TensorProto.EXTERNAL,
+            )
+            for key, entry in place.items():
+                tensor.external_data.add(key=key, value=str(entry))
+        self.constants.append(tensor)
+        return str(tensor.name)

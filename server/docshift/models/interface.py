@@ -9,6 +9,9 @@ from typing import Protocol
 Check = Callable[[], None]
 
 
+# Raise it when a runtime would answer differently: converted models and kept answers go stale.
+RUNTIME_VERSION = 2
+EMBEDDED_TOKENS = 64  # of a text that a language model is asked for its own vector of
 TEMPERATURE = 0.6  # of a slot that has a seed
 # The end of a line, or the start of a second sentence.
 ONE_SENTENCE = r"\S.*\n|[a-z`)]{3}[.!?] +[A-Z]"

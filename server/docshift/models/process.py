@@ -7,17 +7,27 @@ import threading
 import time
 import traceback
 from contextlib import suppress
+from functools import partial
 from multiprocessing import AuthenticationError
 from multiprocessing.connection import Connection, Listener
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import psutil
 from filelock import FileLock, Timeout
 
 from docshift.errors import Cancelled, describe
+from docshift.models import int8_runtime
 from docshift.models.address import process_file, receive, send
-from docshift.models.interface import Check, Model, Slot
+from docshift.models.encoder import SentenceEncoder
+from docshift.models.interface import Check, Slot
+from docshift.models.turns import Turns
+
+if TYPE_CHECKING:
+    from docshift.models.torch_runtime import TorchRuntime
+
+    Runtime = int8_runtime.Int8Runtime | TorchRuntime
 
 _IDLE_SECONDS = 600
 
@@ -27,10 +37,9 @@ class Host:
 
     def __init__(self) -> None:
         self.last_used = time.monotonic()
-        self.busy = threading.Lock()
-        self._model: tuple[dict[str, Any], Model] | None = None
-        self._encoder: Any = None
-        self._loading_encoder = threading.Lock()
+        self.turns = Turns()
+        self._model: tuple[dict[str, Any], Runtime] | None = None
+        self._encoder: SentenceEncoder | None = None
 
     def serve(self, connection: Connection) -> None:
         def check() -> None:
@@ -51,39 +60,40 @@ class Host:
             send(connection, reply)
 
     def _fill(self, request: dict[str, Any], check: Check) -> list[str]:
-        with self.busy:
-            check()
-            if self._model is None or self._model[0] != request["model"]:
-                self._model = None  # Free the old one first.
-                self._model = request["model"], _load(**request["model"])
-            slots = [Slot(**slot) for slot in request["slots"]]
-            return self._model[1].fill(request["prefix"], slots, check) if slots else []
+        slots = [Slot(**slot) for slot in request["slots"]]
 
-    def _embed(self, request: dict[str, Any], check: Check) -> list[str] | None:
-        """Embed texts, or decline if the caller would have to wait for the encoder to load."""
-        if self._encoder is None and not request["load"]:
-            return None
-        with self._loading_encoder:
-            if self._encoder is None:
-                import torch
-                from sentence_transformers import SentenceTransformer
+        def work(check: Check) -> list[str]:
+            runtime = self._runtime(request["model"])
+            return runtime.fill(request["prefix"], slots, check) if slots else []
 
-                torch.set_num_threads(request["threads"])
-                self._encoder = SentenceTransformer(request["folder"], device="cpu")
-                self._encoder.max_seq_length = 128
-        with self.busy:
-            check()
-            vectors = self._encoder.encode(request["texts"], normalize_embeddings=True)
-        return [vector.astype("float32").tobytes().hex() for vector in vectors]
+        return self.turns.take(work, check, request["background"])
+
+    def _embed(self, request: dict[str, Any], check: Check) -> list[str]:
+        def work(text: str, _: Check) -> str:
+            if "model" in request:
+                vector = self._runtime(request["model"]).embed(text)
+            else:
+                folder, threads = Path(request["folder"]), request["threads"]
+                self._encoder = self._encoder or SentenceEncoder(folder, threads)
+                vector = self._encoder.embed(text)
+            return np.asarray(vector / np.linalg.norm(vector), np.float32).tobytes().hex()
+
+        background = request["background"]
+        return [self.turns.take(partial(work, t), check, background) for t in request["texts"]]
+
+    def _runtime(self, wanted: dict[str, Any]) -> "Runtime":
+        if self._model is None or self._model[0] != wanted:
+            self._model = None  # Free the old one first.
+            self._model = wanted, _load(**wanted)
+        return self._model[1]
 
 
-def _load(folder: str, adapter: str, device: str, runtime: str, threads: int, stamp: int) -> Model:
+def _load(
+    folder: str, adapter: str, device: str, runtime: str, threads: int, stamp: int
+) -> "Runtime":
     paths = Path(folder), Path(adapter) if adapter else None
-    if device == "cpu" and runtime == "auto":
-        from docshift.models import int8_runtime
-
-        if int8_runtime.supports(*paths):
-            return int8_runtime.Int8Runtime(*paths, threads)
+    if device == "cpu" and runtime == "auto" and int8_runtime.supports(*paths):
+        return int8_runtime.Int8Runtime(*paths, threads)
     from docshift.models.torch_runtime import TorchRuntime
 
     return TorchRuntime(*paths, device, threads)
@@ -112,7 +122,7 @@ def main() -> None:
         )
         scratch.replace(address)
         threading.Thread(target=_accept, args=(listener, host), daemon=True).start()
-        while host.busy.locked() or time.monotonic() - host.last_used < idle:
+        while host.turns.busy or time.monotonic() - host.last_used < idle:
             time.sleep(min(idle / 4, 30))
         address.unlink(missing_ok=True)
 

@@ -5,11 +5,12 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 import transformers
 
 from docshift.errors import ModelError
-from docshift.models.interface import TEMPERATURE, Check, Slot
+from docshift.models.interface import EMBEDDED_TOKENS, TEMPERATURE, Check, Slot
 
 _BATCH = 8
 
@@ -46,6 +47,13 @@ class TorchRuntime:
         alike = (list(group) for _, group in groupby(slots, lambda slot: slot.seed is None))
         batches = (each[n : n + _BATCH] for each in alike for n in range(0, len(each), _BATCH))
         return [text for batch in batches for text in self._generate(prefix, batch, check)]
+
+    @torch.inference_mode()
+    def embed(self, text: str) -> np.ndarray:
+        ids = self._tokenizer(text or " ", return_tensors="pt")["input_ids"][:, :EMBEDDED_TOKENS]
+        reader = self._model.base_model if self._causal else self._model.get_encoder()
+        states = reader(input_ids=ids.to(self._model.device)).last_hidden_state
+        return np.asarray(states[0].float().mean(dim=0).cpu())
 
     @torch.inference_mode()
     def _generate(self, prefix: str, slots: Sequence[Slot], check: Check) -> list[str]:

@@ -1,7 +1,8 @@
-"""A model's tensors as NumPy arrays, with a LoRA adapter merged in."""
+"""A Llama or Qwen2 model's sizes, and its tensors as NumPy arrays with an adapter merged in."""
 
 import json
 import math
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,42 @@ _UNMERGEABLE = ("use_dora", "rank_pattern", "alpha_pattern", "alora_invocation_t
 
 def read_json(path: Path) -> dict[str, Any]:
     return dict(json.loads(path.read_bytes()))
+
+
+def is_plain_llama(config: dict[str, Any]) -> bool:
+    rope = config.get("rope_parameters") or config.get("rope_scaling") or {}
+    return (
+        config.get("model_type") in ("llama", "qwen2")
+        and config.get("hidden_act") == "silu"
+        and rope.get("rope_type", rope.get("type", "default")) == "default"
+        and not config.get("use_sliding_window")
+        and not config.get("quantization_config")
+        and Shape.of(config).head_size % 16 == 0  # as the attention kernel needs
+    )
+
+
+@dataclass(frozen=True)
+class Shape:
+    layers: int
+    heads: int
+    shared_heads: int  # of keys and values
+    head_size: int
+    context: int
+    theta: float
+    epsilon: float
+
+    @classmethod
+    def of(cls, config: dict[str, Any]) -> "Shape":
+        heads = config["num_attention_heads"]
+        return cls(
+            config["num_hidden_layers"],
+            heads,
+            config.get("num_key_value_heads") or heads,
+            config.get("head_dim") or config["hidden_size"] // heads,
+            min(config["max_position_embeddings"], 8192),
+            float((config.get("rope_parameters") or config).get("rope_theta", 10_000)),
+            config["rms_norm_eps"],
+        )
 
 
 def can_merge(adapter: Path) -> bool:

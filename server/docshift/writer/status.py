@@ -2,7 +2,6 @@
 
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 from docshift.models.choice import ModelChoice
 from docshift.syntax.language import Language
@@ -25,6 +24,6 @@ def status(
         "vectors": workspace.vectors.ready(),
         "model": choice.model or "the endpoint's first",
         "device": choice.device,
-        "endpoint": urlsplit(choice.endpoint).netloc.rpartition("@")[2] or None,
+        "endpoint": choice.host or None,
         "adapter": None,
     }
