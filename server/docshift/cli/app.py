@@ -1,52 +1,21 @@
 """The commands. Each imports what it needs when it runs, so that `--help` is quick."""
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from docshift import __version__
-from docshift.errors import DocshiftError, SettingsError, describe
-
-if TYPE_CHECKING:
-    from docshift.cli.output import Output
+from docshift.cli.common import EndpointUrl, Json, ModelName, reporting
+from docshift.errors import SettingsError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 Where = Annotated[Path, typer.Argument(help="A folder or a file.")]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 JsonOnly = Annotated[
     bool, typer.Option("--json", help="Print one JSON object a line; change no file.")
 ]
 Diff = Annotated[bool, typer.Option("--diff", help="Print a diff; change no file.")]
-ModelName = Annotated[str | None, typer.Option("--model", help="A hub name or a folder.")]
-EndpointUrl = Annotated[
-    str | None, typer.Option("--endpoint", help="Send prompts to this OpenAI-compatible URL.")
-]
-
-
-@contextmanager
-def _reporting() -> Iterator["Output"]:
-    """Turn a command's failures into one line each and the exit status."""
-    from docshift.cli.output import Output
-
-    output, wrong_call = Output(), False
-    try:
-        with output.bars():
-            yield output
-    except DocshiftError as error:
-        output.error(str(error))
-        wrong_call = isinstance(error, SettingsError)
-    except sqlite3.Error as error:
-        output.error(f"the index: {describe(error)}; DOCSHIFT_CACHE_DIR moves it")
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        output.error(f"{error.filename or 'docshift'}: {describe(error)}")
-    raise typer.Exit(2 if wrong_call else int(output.failed))
 
 
 def _print_version(asked: bool) -> None:
@@ -84,7 +53,7 @@ def write(
     from docshift.models.choice import choose_model
     from docshift.writer.pipeline import Writer
 
-    with _reporting() as output:
+    with reporting() as output:
         writer = Writer(choose_model(model, endpoint))
         command = WriteCommand(writer, Selector(everything, changed), output, diff, json)
         command.run(find_targets(targets, output))
@@ -104,7 +73,7 @@ def implement(
     from docshift.models.choice import choose_model
     from docshift.writer.pipeline import Writer
 
-    with _reporting() as output:
+    with reporting() as output:
         writer, found = Writer(choose_model(model, endpoint)), find_targets(targets, output)
         if any(target.named or target.in_folder for target in found):
             raise SettingsError("name each stub as FILE:LINE")
@@ -121,7 +90,7 @@ def status(
     from docshift.workspace.domain import find_root
     from docshift.writer.status import status
 
-    with _reporting() as output:
+    with reporting() as output:
         path, choice = existing(path), choose_model(model, endpoint)
         workspace, _ = open_workspace(find_root(path), output)
         fields = status(workspace, path, workspace.main_language(path), choice)
@@ -140,7 +109,7 @@ def index(
     from docshift.workspace.domain import find_root
     from docshift.writer.pipeline import Writer
 
-    with _reporting() as output:
+    with reporting() as output:
         workspace, problems = open_workspace(find_root(existing(path)), output)
         for problem in problems:
             output.error(problem)

@@ -4,16 +4,19 @@ import difflib
 import json
 import re
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.filesize import decimal
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
+_LOG_SECONDS = 60  # between lines of progress, where there is no terminal for a bar
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -27,7 +30,7 @@ class Output:
     def __init__(self) -> None:
         self._errors: set[str] = set()
         self._console = Console(stderr=True, soft_wrap=True)
-        self._results = Console(soft_wrap=True)
+        self._results = Console(soft_wrap=True, width=None if sys.stdout.isatty() else 160)
         self._progress = Progress(
             TextColumn("{task.description}", markup=False),
             BarColumn(),
@@ -35,10 +38,12 @@ class Output:
             TimeRemainingColumn(),
             console=self._console,
             transient=True,
+            speed_estimate_period=3600,
             redirect_stdout=False,
             disable=not self._console.is_terminal,
         )
         self._tasks: dict[str, TaskID] = {}
+        self._logged = time.monotonic()
 
     @contextmanager
     def bars(self) -> Iterator[None]:
@@ -67,6 +72,10 @@ class Output:
         self._progress.update(
             task, completed=done, total=total or None, count=count, visible=not over
         )
+        if not self._console.is_terminal and time.monotonic() - self._logged > _LOG_SECONDS:
+            self._logged = time.monotonic()
+            left = next(each for each in self._progress.tasks if each.id == task).time_remaining
+            self.note(f"{title}: {count}" + (f", {timedelta(seconds=left)} left" if left else ""))
 
     def note(self, message: str, style: str = "") -> None:
         self._console.print(Text(_printable(message), style))
@@ -88,6 +97,11 @@ class Output:
             text = ", ".join(value) if isinstance(value, list) else str(value)
             text = {"None": "none", "True": "yes", "False": "no"}.get(text, text)
             self._results.print(Text.assemble((f"{name:<12}", "bold"), _printable(text)))
+
+    def show(self, result: RenderableType) -> None:
+        with self._results.capture() as capture:
+            self._results.print(result, soft_wrap=False)
+        self._write(capture.get().encode())
 
     def diff(self, path: str, before: bytes, after: bytes) -> None:
         """Print a unified diff: coloured on a terminal, and elsewhere fit for `git apply`."""

@@ -13,6 +13,7 @@ from typing import Any
 
 from docshift.config import read_toml
 from docshift.workspace.domain import Domain
+from docshift.workspace.retrieve import Hit
 from docshift.workspace.scan import is_test_path, scan
 
 _FILES_PER_PACKAGE = 40
@@ -58,6 +59,12 @@ def shelves(domain: Domain, own_paths: list[str], family: str, installed: bool) 
 def starters() -> Shelf:
     """Give the examples of last resort. They are JavaScript, and serve every language."""
     return Shelf(_STARTERS, "bank", ["starter.js"])
+
+
+def outside(hits: list[Hit], domain: Domain, own_paths: list[str]) -> list[Hit]:
+    """Leave out a corpus's copy of the workspace, known by its repo or by its top folder."""
+    own = _own_names(domain, own_paths) - {"src", "lib"}
+    return [hit for hit in hits if own.isdisjoint(map(_normal, hit.example.path.split("/")[1:3]))]
 
 
 def _own_names(domain: Domain, paths: list[str]) -> set[str]:

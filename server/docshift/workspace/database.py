@@ -26,10 +26,18 @@ class Database:
                     Path(f"{path}{suffix}").unlink(missing_ok=True)
                 self._open(path, schema)
 
-    def _open(self, path: Path, schema: str) -> None:
+    def _open(self, path: Path | str, schema: str) -> None:
         self._connection = sqlite3.connect(path, 60, isolation_level=None, check_same_thread=False)
         pragmas = "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA foreign_keys=ON;"
         self._connection.executescript(pragmas + schema)
+
+    def detach(self) -> None:
+        """Go on with a copy in memory, which nobody else sees."""
+        with self._lock:
+            stored = self._connection
+            self._open(":memory:", "")
+            stored.backup(self._connection)
+            stored.close()
 
     def rows(self, sql: str, *values: Any) -> Sequence[Any]:
         with self._lock:

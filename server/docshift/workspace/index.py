@@ -15,7 +15,7 @@ from docshift.workspace.scan import is_generated, is_test_path
 from docshift.workspace.survey import is_good_example, survey
 from docshift.workspace.terms import code_terms, words
 
-VERSION = 1  # Raise it when the schema, or what is read from a file, changes.
+VERSION = 2  # Raise it when the schema, or what is read from a file, changes.
 CODE_BYTES = 4000  # of a symbol are read for retrieval
 _KEPT_CHARACTERS = 1200
 _BATCH = 50
@@ -61,8 +61,9 @@ class Index:
         self.root = root
         folder = index_folder(group)
         folder.mkdir(exist_ok=True)
-        self.database = Database(folder / f"{digest(str(root))}.sqlite", _SCHEMA)
-        note = folder / f"{digest(str(root))}.root"
+        self.file = folder / f"{digest(str(root))}.sqlite"
+        self.database = Database(self.file, _SCHEMA)
+        note = self.file.with_suffix(".root")
         if not note.exists():
             note.write_text(json.dumps(str(root)))
 
@@ -81,11 +82,17 @@ class Index:
             with self.database.transaction() as connection:
                 for path in stale[start : start + _BATCH]:
                     try:
-                        self._update(connection, path, stamps[path], ledger)
+                        raw = read_bytes(self.root / path)
+                        self._update(connection, path, raw, stamps[path], ledger)
                     except SourceError as error:
                         problems.append(f"{self.root / path}: {error}")
             progress(min(start + _BATCH, len(stale)), len(stale))
         return problems
+
+    def overlay(self, path: str, raw: bytes, ledger: Ledger) -> None:
+        """Index other content in a file's place, until the next refresh."""
+        with self.database.transaction() as connection:
+            self._update(connection, path, raw, "overlaid", ledger)
 
     def _stamp(self, path: str) -> str:
         try:
@@ -95,9 +102,8 @@ class Index:
         return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
     def _update(
-        self, connection: sqlite3.Connection, path: str, stamp: str, ledger: Ledger
+        self, connection: sqlite3.Connection, path: str, raw: bytes, stamp: str, ledger: Ledger
     ) -> None:
-        raw = read_bytes(self.root / path)
         content = digest(raw)
         touch = "UPDATE files SET stamp = ? WHERE path = ? AND digest = ?"
         if connection.execute(touch, (stamp, path, content)).rowcount:

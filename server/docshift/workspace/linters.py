@@ -68,7 +68,7 @@ def _checked(name: str, value: object) -> object:
 
 def _read_settings(folder: Path) -> dict[str, Any]:
     tools: dict[str, Any] = {}
-    for name in _FILES:
+    for name in SETTINGS_FILES:
         # A linter's broken settings are that linter's to report.
         with suppress(OSError, ValueError, TypeError, AttributeError, configparser.Error):
             if (folder / name).is_file():
@@ -76,7 +76,7 @@ def _read_settings(folder: Path) -> dict[str, Any]:
     return tools
 
 
-_FILES = (
+SETTINGS_FILES = (
     *("tox.ini", "setup.cfg", ".flake8", ".pydocstyle"),
     *("pyproject.toml", "ruff.toml", ".ruff.toml"),
     *("package.json", ".prettierrc", ".prettierrc.json", ".eslintrc", ".eslintrc.json"),

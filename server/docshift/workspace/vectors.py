@@ -1,8 +1,9 @@
 """Sentence vectors of the examples' code, built a batch at a time behind retrieval."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from docshift.workspace.graph import load_graph, save_graph
 from docshift.workspace.index import Index, Progress
 
 if TYPE_CHECKING:
@@ -12,13 +13,15 @@ if TYPE_CHECKING:
 Embed = Callable[[Sequence[str]], list[bytes]]
 
 _BATCH = 16
+_EMBEDDED = "examples JOIN vectors USING (key)"
 _MISSING = "SELECT DISTINCT key, code FROM examples WHERE key NOT IN (SELECT key FROM vectors)"
 
 
 class Vectors:
     def __init__(self, index: Index) -> None:
         self._database = index.database
-        self._loaded: tuple[object, list[int], np.ndarray] | None = None
+        self._loaded: tuple[object, Any] | None = None  # a graph, or ids and a matrix
+        self._graph_file = index.file.with_suffix(".graph")
 
     def build(self, embed: Embed, progress: Progress) -> None:
         """Embed the code that has no vector yet. Vectors outlive moves and edits to docs."""
@@ -44,15 +47,37 @@ class Vectors:
         examples, vectors = self._database.rows(sql)[0]
         return bool(vectors) and vectors >= 0.9 * examples
 
+    def __len__(self) -> int:
+        return int(self._database.rows(f"SELECT count(*) FROM {_EMBEDDED}")[0][0])
+
+    def save_graph(self) -> bool:
+        """Make later searches approximate, until the examples change. This needs hnswlib."""
+        ids, matrix = self._matrix()
+        return save_graph(matrix, ids, self._graph_file, self._state())
+
     def nearest(self, query: bytes, count: int) -> dict[int, float]:
         """Give the ids of the examples closest to a vector, each with its cosine."""
         import numpy as np  # Slow to import, and most commands never get here.
 
-        revision = self._database.revision
+        vector, revision = np.frombuffer(query, np.float32), self._database.revision
         if self._loaded is None or self._loaded[0] != revision:
-            rows = self._database.rows("SELECT id, vector FROM examples JOIN vectors USING (key)")
-            matrix = np.frombuffer(b"".join(vector for _, vector in rows), np.float32)
-            self._loaded = revision, [id_ for id_, _ in rows], matrix.reshape(-1, len(query) // 4)
-        _, ids, matrix = self._loaded
-        cosines = matrix @ np.frombuffer(query, np.float32)
+            saved = self._graph_file.exists()
+            graph = load_graph(self._graph_file, len(vector), self._state()) if saved else None
+            self._loaded = revision, graph or self._matrix()
+        if not isinstance(found := self._loaded[1], tuple):
+            ids, distances = found.knn_query(vector, min(count, found.element_count))
+            return dict(zip(ids[0].tolist(), (1 - distances[0]).tolist(), strict=True))
+        ids, matrix = found
+        cosines = matrix @ vector
         return {ids[row]: float(cosines[row]) for row in np.argsort(-cosines)[:count]}
+
+    def _matrix(self) -> tuple[list[int], "np.ndarray"]:
+        import numpy as np
+
+        rows = self._database.rows(f"SELECT id, vector FROM {_EMBEDDED}")
+        matrix = np.frombuffer(b"".join(vector for _, vector in rows), np.float32)
+        return [id_ for id_, _ in rows], matrix.reshape(len(rows), -1)
+
+    def _state(self) -> str:
+        """An id is never used again, so these change whenever the examples do."""
+        return str(self._database.rows("SELECT count(*), max(id), sum(id) FROM examples")[0])

@@ -2,9 +2,9 @@
 
 import threading
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,8 @@ from docshift.config import SECTIONS, load_settings
 from docshift.syntax.language import Language
 from docshift.syntax.languages import language_of
 from docshift.syntax.symbols import Symbol
-from docshift.workspace.bank import Shelf, shelves, starters
+from docshift.workspace.bank import Shelf, outside, shelves, starters
+from docshift.workspace.corpus_bank import CorpusBank, open_bank
 from docshift.workspace.domain import detect_domain
 from docshift.workspace.example import Example
 from docshift.workspace.habits import Habits
@@ -55,6 +56,11 @@ class Workspace:
             self._habits, self._rules, self._siblings = {}, {}, None
             return problems
 
+    def overlay(self, path: str, raw: bytes) -> None:
+        """Take a file to have this content, in the index and in all that follows from it."""
+        self.index.overlay(path, raw, self.ledger)
+        self._habits = {}
+
     def relative(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
 
@@ -92,20 +98,34 @@ class Workspace:
         return fixed
 
     def examples(
-        self, query: Query, count: int, vector: bytes | None = None, installed: bool = True
+        self,
+        query: Query,
+        count: int,
+        embed: Callable[[], bytes | None] = lambda: None,
+        installed: bool = True,
     ) -> list[Example]:
         """Give at least `count` examples if there are that many, the best first.
 
-        Those of the repository come first, then the org's, then the bank's.
+        Those of the repository come first, then the org's, then the banks'. `embed` gives the
+        query's vector. Installed packages and the user's bank may be private.
         """
-        cosines = self.vectors.nearest(vector, CANDIDATES) if vector else None
-        own = search(self.index, query, "repo", cosines)
+        embed = cache(embed)
+
+        def searched(index: Index, vectors: Vectors, origin: str) -> list[Hit]:
+            vector = embed() if vectors.ready() else None
+            cosines = vectors.nearest(vector, CANDIDATES) if vector else None
+            return search(index, query, origin, cosines)
+
+        own = searched(self.index, self.vectors, "repo")
 
         def widening() -> Iterator[list[Hit]]:
             related = sum(hit.related for hit in own) >= count
             yield own if related else [hit for hit in own if hit.related]
             yield _merged(self._org(), query, "org")
             yield own
+            if installed and (bank := self._corpus):
+                hits = searched(bank.index, bank.vectors, "bank")
+                yield outside(hits, self.domain, self.paths)
             yield _merged(self._bank(query.family, installed), query, "bank")
             yield search(self._starters, replace(query, family="javascript"), "bank")
 
@@ -131,6 +151,10 @@ class Workspace:
             found = shelves(self.domain, self.paths, family, installed)
             self._banks[family, installed] = [self._shelved(shelf) for shelf in found]
         return self._banks[family, installed]
+
+    @cached_property
+    def _corpus(self) -> CorpusBank | None:
+        return open_bank()
 
     @cached_property
     def _starters(self) -> Index:

@@ -4,6 +4,7 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from docshift.comments.doc import Doc
 from docshift.comments.render import render
@@ -56,36 +57,44 @@ class Writer:
             raise SourceError("it has a syntax error")
         model, started = self.prepare(), time.perf_counter()
         workspace, parsed, language = document.workspace, document.parsed, document.parsed.language
-        code = parsed.code(symbol, _MAX_CODE_BYTES)
-        query = Query(document.relative_path, symbol, code, language.family)
+        query = _doc_query(document, symbol)
         convention = workspace.convention(document.path, language, symbol, document.votes)
         empty = Outliner(query, language, convention, workspace.habits(language)).outline()
         composer = Composer(model, query, parsed.text, convention, check)
-        doc, examples = composer.compose(empty, self._retrieve(workspace, query, EXAMPLES, check))
+        doc, examples = composer.compose(empty, self.examples_for_doc(document, symbol, check))
         text = render(doc, convention, symbol.placement.indent, document.encoding)
         edit = place(parsed, symbol, text, convention.gap)
         return Draft(text, edit, examples, time.perf_counter() - started, doc, convention.gap)
 
     def implement(self, document: Document, symbol: Symbol, check: Check = lambda: None) -> Draft:
-        parsed, path = document.parsed, document.relative_path
-        stub = require_stub(parsed, symbol)
+        prompt = _body_prompt(document, symbol)
         model, started = self.prepare(), time.perf_counter()
-        prompt = BodyPrompt(parsed, path, symbol, stub, Names(parsed).imports)
-        query = Query(path, symbol, prompt.header, parsed.language.family)
-        candidates = self._retrieve(document.workspace, query, 1, check)
+        candidates = self.examples_for_body(document, symbol, check)
         body, examples = Implementer(document, symbol, prompt).write(model, candidates, check)
-        return Draft(
-            body, place_body(parsed, symbol, body), examples, time.perf_counter() - started
-        )
+        edit = place_body(document.parsed, symbol, body)
+        return Draft(body, edit, examples, time.perf_counter() - started)
 
-    def _retrieve(
-        self, workspace: Workspace, query: Query, count: int, check: Check
+    def examples_for_doc(
+        self, document: Document, symbol: Symbol, check: Check = lambda: None
     ) -> list[Example]:
-        vectors = []
-        if workspace.vectors.ready():
+        return self.retrieve(document.workspace, _doc_query(document, symbol), EXAMPLES, check)
+
+    def examples_for_body(
+        self, document: Document, symbol: Symbol, check: Check = lambda: None
+    ) -> list[Example]:
+        header, family = _body_prompt(document, symbol).header, document.parsed.language.family
+        query = Query(document.relative_path, symbol, header, family)
+        return self.retrieve(document.workspace, query, 1, check)
+
+    def retrieve(
+        self, workspace: Workspace, query: Query, count: int, check: Check = lambda: None
+    ) -> list[Example]:
+        def embed() -> bytes | None:
             with suppress(ModelError):  # Retrieval can do without.
-                vectors = self._encoder.embed([query.code[:CODE_BYTES]], check, load=False)
-        return workspace.examples(query, count, next(iter(vectors), None), not self.choice.endpoint)
+                return self._encoder.embed([query.code[:CODE_BYTES]], check)[0]
+            return None
+
+        return workspace.examples(query, count, embed, not self.choice.endpoint)
 
     def build_vectors(
         self,
@@ -94,8 +103,19 @@ class Writer:
         downloading: download.Progress = lambda *_: None,
         check: Check = lambda: None,
     ) -> None:
-        """Embed the examples that lack a vector, and leave the encoder ready for queries."""
-        if workspace.index.count():
+        """Embed the examples that lack a vector, giving way to any doc that is asked for."""
+        if workspace.vectors.missing():
             self._encoder.download(downloading)
-            self._encoder.embed([""], check)
-            workspace.vectors.build(lambda texts: self._encoder.embed(texts, check), progress)
+            embed = partial(self._encoder.embed, check=check, background=True)
+            workspace.vectors.build(embed, progress)
+
+
+def _doc_query(document: Document, symbol: Symbol) -> Query:
+    code = document.parsed.code(symbol, _MAX_CODE_BYTES)
+    return Query(document.relative_path, symbol, code, document.parsed.language.family)
+
+
+def _body_prompt(document: Document, symbol: Symbol) -> BodyPrompt:
+    parsed = document.parsed
+    stub = require_stub(parsed, symbol)
+    return BodyPrompt(parsed, document.relative_path, symbol, stub, Names(parsed).imports)

@@ -1,0 +1,1 @@
+"""Reproduces the papers behind Docshift, and measures the product."""

@@ -1,0 +1,140 @@
+"""The commands. Each imports what it needs when it runs, so that `--help` is quick."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from docshift.cli.common import EndpointUrl, Json, ModelName, reporting
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+Corpora = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--corpus",
+        help="`default`, a checkout, a data file or folder, or hub:DATASET/FOLDER. Repeatable.",
+    ),
+]
+
+
+def _choice(text: str = "") -> Any:
+    return typer.Option(case_sensitive=False, help=text)
+
+
+def _size(text: str, least: int = 0, most: int | None = None) -> Any:
+    return typer.Option(min=least, max=most, help=text, rich_help_panel="Instead of the preset's")
+
+
+@app.callback()
+def _about() -> None:
+    """Reproduce the papers behind Docshift, and measure the product."""
+
+
+@app.command("eval")
+def evaluate(
+    granularity: Annotated[Literal["org", "repo", "folder"], _choice("What a domain is.")],
+    preset: Annotated[
+        Literal["quick", "paper"], _choice("Minutes, or the full protocol.")
+    ] = "quick",
+    corpus: Corpora = None,
+    task: Annotated[
+        list[str] | None, typer.Option(help="summarize or generate; both by default.")
+    ] = None,
+    method: Annotated[
+        list[str] | None, typer.Option(help="A method, or `all`. Repeatable.")
+    ] = None,
+    model: ModelName = None,
+    endpoint: EndpointUrl = None,
+    out: Annotated[Path | None, typer.Option(help="The run's folder.")] = None,
+    ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this cluster.")] = None,
+    json: Json = False,
+    repos: Annotated[Literal["held-out", "tuning", "all"] | None, _choice("Which to test.")] = None,
+    retriever: Annotated[
+        Literal["model", "encoder", "product"] | None, _choice("For icl-*.")
+    ] = None,
+    threshold: Annotated[int | None, _size("Samples that a tested domain needs.", 3)] = None,
+    domains: Annotated[int | None, _size("Domains to test; 0 for all.")] = None,
+    samples: Annotated[int | None, _size("Samples to test for each seed; 0 for all.")] = None,
+    seeds: Annotated[int | None, _size("Ways of splitting each domain.", 1)] = None,
+    demonstrations: Annotated[int | None, _size("In each prompt.", 1)] = None,
+    orders: Annotated[int | None, _size("Shuffles of the demonstrations.", 1)] = None,
+    training: Annotated[int | None, _size("Samples from training domains; 0 for all.")] = None,
+) -> None:
+    """Run the distribution-shift paper's experiment. Run it again to resume."""
+    from shift_harness.cli.evaluate import chosen_protocol, run_experiment
+
+    with reporting() as output:
+        protocol = chosen_protocol(
+            preset,
+            granularity=granularity,
+            repos=repos,
+            retriever=retriever,
+            threshold=threshold,
+            domains=domains,
+            samples=samples,
+            seeds=seeds,
+            demonstrations=demonstrations,
+            orders=orders,
+            training=training,
+        )
+        methods = method or (["all"] if preset == "paper" else None)
+        run_experiment(output, protocol, corpus, task, methods, (model, endpoint), out, ray, json)
+
+
+@app.command()
+def report(
+    run: Annotated[Path, typer.Argument(help="A run's folder.")], json: Json = False
+) -> None:
+    """Score a run again from its log, without the model."""
+    from shift_harness.cli.evaluate import publish
+    from shift_harness.runs.log import Run
+
+    with reporting() as output:
+        publish(output, Run(run), json)
+
+
+@app.command()
+def score(
+    task: Annotated[Literal["summarize", "generate", "translate", "clone", "defect"], _choice()],
+    predictions: Annotated[Path, typer.Option()],
+    references: Annotated[Path, typer.Option()],
+    language: Annotated[str, typer.Option(help="Of the code, by tree-sitter's name.")] = "",
+    json: Json = False,
+) -> None:
+    """Score existing output."""
+    from shift_harness.cli.score import score_files
+
+    with reporting() as output:
+        score_files(output, task, language.strip().lower(), predictions, references, json)
+
+
+@app.command("corpus")
+def count_domains(
+    corpus: Corpora = None,
+    threshold: Annotated[int, typer.Option(min=1, help="Samples in a large domain.")] = 96,
+    export: Annotated[Path | None, typer.Option(help="Save the records in a new file.")] = None,
+    json: Json = False,
+) -> None:
+    """Count a corpus's domains, as the paper's table 1 does."""
+    from shift_harness.cli.corpora import show_census
+
+    with reporting() as output:
+        show_census(output, corpus, threshold, export, json)
+
+
+@app.command()
+def bank(
+    corpus: Corpora = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Delete the bank.")] = False,
+    json: Json = False,
+) -> None:
+    """Make a corpus Docshift's bank of examples, for repositories with too few of their own."""
+    from shift_harness.cli.corpora import make_bank
+
+    with reporting() as output:
+        make_bank(output, corpus, remove, json)
+
+
+def main() -> None:
+    app()

@@ -1,0 +1,80 @@
+"""`eval` and `report`."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from docshift.cache import digest
+from docshift.cli.output import Output, shown
+from docshift.errors import SettingsError
+from docshift.models.choice import ModelChoice, choose_model
+from docshift.models.client import connect
+from shift_harness.cli.corpora import load
+from shift_harness.domains.experiment import Experiment
+from shift_harness.domains.methods import METHODS, QUICK
+from shift_harness.domains.prompts import TASKS
+from shift_harness.domains.protocol import PRESETS, Protocol
+from shift_harness.inputs import DataError, require
+from shift_harness.report.page import render_page
+from shift_harness.report.results import results
+from shift_harness.report.terminal import tables
+from shift_harness.runs.log import Run
+
+
+def chosen_protocol(preset: str, **given: Any) -> Protocol:
+    return replace(PRESETS[preset], **{name: v for name, v in given.items() if v is not None})
+
+
+def run_experiment(
+    output: Output,
+    protocol: Protocol,
+    corpora: list[str] | None,
+    tasks: list[str] | None,
+    methods: list[str] | None,
+    model: tuple[str | None, str | None],  # its name and its endpoint
+    out: Path | None,
+    ray: str | None,
+    as_json: bool,
+) -> None:
+    tasks, methods = (
+        _among("task", tasks or TASKS, TASKS),
+        _among("method", methods or QUICK, METHODS),
+    )
+    if ray:
+        require("ray", "ray")
+    experiment = Experiment(load(output, corpora), protocol, choose_model(*model), tasks, methods)
+    experiment.choice = ready(experiment.choice, output)
+    name = f"{protocol.granularity}-{digest(json.dumps(experiment.settings()))[:8]}"
+    run = Run(out or Path("shift-runs", name))
+    output.note(f"Logging to {run.folder}. If this is stopped, the same command resumes it.")
+    experiment.run(run, output.counter("Samples"), ray)
+    publish(output, run, as_json)
+
+
+def ready(choice: ModelChoice, output: Output) -> ModelChoice:
+    """Download the model, or learn which one an endpoint means."""
+    model = connect(choice, output.downloading)
+    return replace(choice, model=model.model_name()) if hasattr(model, "model_name") else choice
+
+
+def publish(output: Output, run: Run, as_json: bool) -> None:
+    settings, samples = run.settings(), run.samples()
+    if not samples:
+        raise DataError(f"{run.folder}: no sample is finished yet")
+    scored, page = results(settings, samples), run.folder / "report.html"
+    (run.folder / "results.json").write_text(json.dumps(scored, indent=2))
+    page.write_text(render_page(scored, samples), "utf-8", "replace")
+    for row in scored["rows"] if as_json else ():
+        output.record(row)
+    for table in () if as_json else tables(scored):
+        output.show(table)
+    output.note(f"Plots, signatures and samples: {shown(page.resolve())}")
+
+
+def _among(what: str, given: Iterable[str], known: Iterable[str]) -> list[str]:
+    names: Sequence[str] = [name.strip().lower() for each in given for name in each.split(",")]
+    if unknown := set(names) - {*known, "all"}:
+        raise SettingsError(f"no {what} `{min(unknown)}`; choose among {', '.join(known)}, or all")
+    return [name for name in known if name in names or "all" in names]

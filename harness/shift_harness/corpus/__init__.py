@@ -1,0 +1,1 @@
+"""Documented functions with their org, repo and path, from wherever they come."""

@@ -1,0 +1,69 @@
+"""From what a user names to one corpus."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from docshift.errors import SettingsError, describe
+from docshift.workspace.domain import detect_domain, find_root
+from docshift.workspace.index import Progress
+from shift_harness.corpus.files import SUFFIXES, read_records
+from shift_harness.corpus.mine import mine
+from shift_harness.corpus.packages import load_packages, manifest
+from shift_harness.corpus.record import Corpus
+from shift_harness.inputs import DataError
+
+DEFAULT = "default"
+HUB = "hub:"
+
+
+def load_corpus(sources: Sequence[str], progress: Progress = lambda *_: None) -> Corpus:
+    """Join the default corpus, checkouts, data files, folders of them, and `hub:DATASET/FOLDER`."""
+    corpus = Corpus([])
+    for source in sources:
+        if source == DEFAULT:
+            part = load_packages(manifest(), progress)
+        else:
+            part = _from_hub(source) if source.startswith(HUB) else _from_disk(Path(source))
+        if not part.records:
+            raise DataError(f"{source}: holds no documented function")
+        for repo, root in part.roots.items():
+            if corpus.roots.setdefault(repo, root) != root:
+                raise SettingsError(f"{root} and {corpus.roots[repo]} are both {repo}")
+        corpus.records += part.records
+    corpus.records = list(dict.fromkeys(corpus.records))
+    return corpus
+
+
+def _from_disk(path: Path) -> Corpus:
+    if not path.exists():
+        raise SettingsError(f"{path}: no such file or folder")
+    if path.is_file():
+        return Corpus(list(read_records(path)))
+    root = find_root(path.resolve(), path.resolve())
+    domain = detect_domain(root)
+    if records := list(mine(root, domain.org, domain.repo, path.resolve())):
+        return Corpus(records, {f"{domain.org}/{domain.repo}": root})
+    return _from_data_folder(path)
+
+
+def _from_data_folder(folder: Path) -> Corpus:
+    files = sorted(file for file in folder.rglob("*") if file.name.lower().endswith(SUFFIXES))
+    # Text files are lists of URLs only where nothing else is: otherwise they are notes.
+    files = [file for file in files if file.suffix.lower() != ".txt"] or files
+    return Corpus([record for file in files for record in read_records(file)])
+
+
+def _from_hub(source: str) -> Corpus:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    from huggingface_hub import snapshot_download
+
+    dataset, _, folder = source.removeprefix(HUB).rpartition("/")
+    if "/" not in dataset:
+        example = f"{HUB}code-search-net/code_search_net/javascript"
+        raise SettingsError(f"{source}: name a dataset and a folder of it, as in {example}")
+    try:
+        root = snapshot_download(dataset, repo_type="dataset", allow_patterns=f"{folder}/*")
+    except Exception as error:
+        raise DataError(f"{source}: {describe(error)}") from error
+    return _from_data_folder(Path(root, folder))

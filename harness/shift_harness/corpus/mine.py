@@ -1,0 +1,45 @@
+"""Records from source files, through Docshift's own parser. Nothing is run."""
+
+import textwrap
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from docshift.comments.frames import unwrap
+from docshift.comments.read import read_doc
+from docshift.errors import SourceError
+from docshift.syntax.source import decode_source, read_bytes
+from docshift.syntax.stubs import find_stub
+from docshift.workspace.scan import is_generated, is_test_path, scan
+from docshift.workspace.survey import is_good_example
+from shift_harness.corpus.record import Record
+from shift_harness.corpus.snippet import body_span
+
+VERSION = 1  # Raise it when the same files would give other records.
+_WORDS = 3  # at least, in a summary, as in CodeSearchNet
+_LONGEST = 8000  # bytes
+
+
+def mine(root: Path, org: str, repo: str, within: Path | None = None) -> Iterator[Record]:
+    """List the documented functions that have a body, outside tests."""
+    for path in sorted(scan(root, within=within)):
+        if not is_test_path(path):
+            with suppress(SourceError):
+                yield from _mine_file(root, org, repo, path)
+
+
+def _mine_file(root: Path, org: str, repo: str, path: str) -> Iterator[Record]:
+    if is_generated(raw := read_bytes(root / path)):
+        return
+    parsed = decode_source(root / path, raw).parsed
+    for symbol in parsed.symbols:
+        if symbol.kind in ("class", "namespace", "callback") or symbol.broken or not symbol.doc:
+            continue
+        doc = read_doc(symbol, parsed.language)[0]
+        if not is_good_example(doc) or len(doc.summary.split()) < _WORDS:
+            continue
+        code = parsed.code(symbol, _LONGEST + 1)
+        if len(code) < _LONGEST and body_span(symbol) and not find_stub(symbol, parsed.lines):
+            text = textwrap.dedent("\n".join(line.text for line in unwrap(symbol.doc))).strip()
+            facts = (parsed.language.name, symbol.qualified_name, symbol.line)
+            yield Record(org, repo, path, code, text, doc.summary, *facts)

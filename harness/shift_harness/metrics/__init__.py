@@ -1,0 +1,1 @@
+"""Scores, kept as statistics of each sample so that they can be resampled."""

@@ -1,0 +1,1 @@
+"""A run as a table, as JSON and as a page."""

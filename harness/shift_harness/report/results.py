@@ -1,0 +1,100 @@
+"""Score a run from its log alone."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from shift_harness.domains import paper
+from shift_harness.domains.methods import METHODS
+from shift_harness.metrics.bootstrap import Estimate, Tally, paired
+from shift_harness.metrics.metric import Pair
+from shift_harness.metrics.tasks import METRICS, headline
+from shift_harness.runs.log import FORMAT_VERSION, Sample
+
+_FEWEST = 5  # domains, below which a bootstrap is too sure of itself to give a verdict
+Tallies = dict[tuple[str, str], Tally]  # by task and method
+
+
+def pair_of(sample: Sample) -> Pair:
+    shown = tuple(example["summary"] for example in sample.examples)
+    return Pair(sample.output, sample.reference, sample.language, shown)
+
+
+def scores_of(tally: Tally) -> dict[str, Any]:
+    estimates = {name: tally.estimate(name) for name in tally.metrics}
+    return {
+        "scores": {name: estimate.value for name, estimate in estimates.items()},
+        "intervals": {name: estimate.interval for name, estimate in estimates.items()},
+    }
+
+
+def results(settings: dict[str, Any], samples: Sequence[Sample]) -> dict[str, Any]:
+    groups: dict[tuple[str, str], dict[str, list[Pair]]] = defaultdict(lambda: defaultdict(list))
+    for sample in sorted(samples, key=_order):
+        groups[sample.task, sample.method][sample.domain].append(pair_of(sample))
+    tallies = {key: Tally(METRICS[key[0]], group) for key, group in groups.items()}
+    signature = "|".join(f"{name}:{value}" for name, value in settings.items())
+    rows = [
+        {
+            "task": task,
+            "method": method,
+            **scores_of(tally),
+            "paper": paper.figure(task, method, settings["granularity"]),
+            "samples": sum(map(len, groups[task, method].values())),
+            "domains": len(tally.clusters),
+            "signature": f"{signature}|{tally.signature}",
+        }
+        for (task, method), tally in tallies.items()
+    ]
+    return {
+        "format": FORMAT_VERSION,
+        "settings": settings,
+        "rows": rows,
+        "comparisons": list(_comparisons(tallies)),
+        "findings": list(_findings(tallies, settings["granularity"])),
+    }
+
+
+def _order(sample: Sample) -> tuple[int, int, str]:
+    methods = [*METHODS, sample.method]
+    return list(METRICS).index(sample.task), methods.index(sample.method), sample.id
+
+
+def _comparable(tallies: Tallies, keys: Sequence[tuple[str, str]]) -> list[tuple[Tally, str]]:
+    """Give the headline scores, unless one is missing or an unfinished run has other domains."""
+    scored = [(tallies[key], headline(key[0])) for key in keys if key in tallies]
+    alike = len({tuple(tally.clusters) for tally, _ in scored}) == 1
+    return scored if alike and len(scored) == len(keys) else []
+
+
+def _comparisons(tallies: Tallies) -> Iterator[dict[str, Any]]:
+    for first, second in combinations(tallies, 2):
+        if first[0] == second[0] and (scored := _comparable(tallies, [second, first])):
+            names = {"task": first[0], "method": second[1], "against": first[1]}
+            yield names | asdict(paired(np.subtract, *scored))
+
+
+def _findings(tallies: Tallies, granularity: str) -> Iterator[dict[str, Any]]:
+    for finding in paper.FINDINGS:
+        scored = _comparable(tallies, finding.scores)
+        if scored and all(tally.scores(name).all() for tally, name in scored):
+            ratio = paired(finding.ratio, *scored)
+            theirs = finding.ratio(*(paper.figure(*key, granularity) for key in finding.scores))
+            yield {
+                "claim": finding.claim,
+                "value": ratio.value,
+                "interval": ratio.interval,
+                "paper": float(theirs),
+                "verdict": _verdict(finding, ratio, len(scored[0][0].clusters)),
+            }
+
+
+def _verdict(finding: paper.Finding, ratio: Estimate, domains: int) -> str:
+    low, high = ratio.interval if ratio.interval and domains >= _FEWEST else (-np.inf, np.inf)
+    if finding.low < low and high < finding.high:
+        return "reproduced"
+    return "not reproduced" if high < finding.low or low > finding.high else "undecided"

@@ -1,0 +1,1 @@
+"""Logging, caching and scheduling, for any experiment."""

@@ -1,0 +1,1 @@
+"""How close a summary is to the real one."""
