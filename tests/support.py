@@ -25,6 +25,7 @@ from docshift.writer.edits import apply
 from docshift.writer.pipeline import Writer
 
 DOCSHIFT = shutil.which("docshift", path=str(Path(sys.executable).parent))
+HARNESS = shutil.which("shift-harness", path=str(Path(sys.executable).parent))
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
@@ -110,6 +111,17 @@ def run_docshift(*arguments, cwd=None, **variables):
     command = [DOCSHIFT, *map(str, arguments)]
     environment = {**os.environ, **variables}
     return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+
+
+def run_harness(*arguments, cwd=None, **variables):
+    command, environment = [HARNESS, *map(str, arguments)], {**os.environ, **variables}
+    return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+
+
+def shared_data(path):
+    """Give a path in the benchmark data, which is kept beside the checkout and not in it."""
+    found = Path(__file__).parents[2] / "shared" / "data" / path
+    return found if found.exists() else pytest.skip("../shared/data is absent")
 
 
 def records(output):
