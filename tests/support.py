@@ -36,8 +36,10 @@ class FakeModel:
         self.summaries = list(summaries or ["Frobnicate it."])
         self.entry = entry
         self.prompts = []
+        self.slots = []
 
     def fill(self, prefix, slots, check):
+        self.slots += slots
         self.prompts.append(prefix)
         return [f" {self._answer(slot.cue)}\n" for slot in slots]
 

@@ -1,10 +1,12 @@
 """A new doc takes the form of those around it."""
 
+import ast
+
 import pytest
 
 from docshift.errors import SettingsError
 from docshift.syntax.languages.python import PYTHON
-from support import FakeModel, dedent, draft, make_tree, open_workspace
+from support import FakeModel, dedent, document, draft, make_tree, open_workspace
 
 PYTHON_CODE = "def {name}(size: int, step: int = 1, *rest) -> str:\n{doc}    raise KeyError\n"
 SCRIPT_CODE = (
@@ -221,3 +223,30 @@ def test_destructured_keys_and_void_results_in_jsdoc(tmp_path):
         " * @param {...*} b Some words.",
         " * @returns {Promise<void>}",
     ]
+
+
+def test_under_pydoclint_a_doc_has_every_section_or_none(tmp_path):
+    short = 'def f{}(a):\n    """Do it."""\n    return a\n'
+    raising = 'def g{}():\n """Do.\n\n Raises:\n  OSError: If so.\n """\n raise OSError\n'
+    old = "".join(short.format(n) + raising.format(n) for n in range(5))
+    files = {"old.py": old, "new.py": "def h(a):\n    raise KeyError(a)\n"}
+    assert draft(make_tree(tmp_path, files), "new.py", "h").doc.raises
+    make_tree(tmp_path, {"pyproject.toml": "[tool.pydoclint]\nstyle = 'google'"})
+    assert draft(tmp_path, "new.py", "h").text == '"""Frobnicate it."""'
+
+
+def test_a_default_is_shown_where_python_docs_show_theirs(tmp_path):
+    doc = "Do.\n\n    Parameters\n    ---\n    a : int, default=1\n        One.\n    "
+    old = "".join(f'def f{n}(a: int = 1):\n    """{doc}"""\n' for n in range(3))
+    root = make_tree(tmp_path, {"old.py": old, "new.py": 'def g(b: str = """\\n"""):\n    pass\n'})
+    written = ast.parse(document(root, "new.py", "g")).body[0]
+    assert 'b : str, default="""\\n"""' in ast.get_docstring(written)
+
+
+def test_a_getter_gets_a_type_tag_where_its_peers_have_one(tmp_path):
+    getter = "/**\n * The size.\n * @type {{number}}\n */\nget size{}() {{ return this.n }}\n"
+    old = "class A {\n" + "".join(map(getter.format, range(3))) + "}"
+    new = "class B {\nget empty() { return true }\nfull() { return true }\n}"
+    root = make_tree(tmp_path, {"old.js": old, "new.js": new})
+    assert draft(root, "new.js", "empty").text.endswith(" * @type {boolean}\n */")
+    assert "@type" not in draft(root, "new.js", "full").text

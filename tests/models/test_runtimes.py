@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import peft
@@ -192,3 +193,14 @@ def test_seeded_slots_differ_from_each_other_and_repeat(int8, small_model, runti
     texts = model.fill("A story.\n", slots, carry_on)
     assert len(set(texts)) == 3
     assert model.fill("A story.\n", slots, carry_on) == texts
+
+
+@pytest.mark.parametrize("runtime", ["int8", "torch"])
+def test_damping_turns_a_slot_away_from_a_word_or_from_ending(int8, small_model, runtime):
+    model = int8 if runtime == "int8" else TorchRuntime(small_model, None, "cpu", 2)
+    damps = [(r"\bRome", 0.01), (r"\bRome", 30), (r"^ Rome(\n)", 30)]
+    slots = [replace(SLOTS[0], damp=(damp,)) for damp in damps]
+    light, heavy, unended = model.fill(PREFIX, slots, carry_on)
+    assert light == " Rome\n"
+    assert "Rome" not in heavy
+    assert unended.startswith(" Rome") and unended != light

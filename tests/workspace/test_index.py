@@ -5,8 +5,9 @@ import pytest
 from docshift.models.choice import choose_model
 from docshift.syntax.languages.python import PYTHON
 from docshift.syntax.source import read_source
-from docshift.workspace import index
+from docshift.workspace import index, rows
 from docshift.workspace.retrieve import Query
+from docshift.workspace.workspace import Workspace
 from docshift.writer.document import Document
 from docshift.writer.pipeline import Writer
 from support import FakeModel, document, draft, git, make_repo, make_tree, open_workspace
@@ -64,9 +65,9 @@ def test_nothing_is_written_into_the_repository(tmp_path):
 def test_only_changed_content_is_parsed_again(tmp_path, monkeypatch):
     root = make_tree(tmp_path, {name: documented("one") for name in ("a.py", "b.py", "c.py")})
     open_workspace(root)
-    parsed, decode = [], index.decode_source
+    parsed, decode = [], rows.decode_source
     monkeypatch.setattr(
-        index, "decode_source", lambda p, raw: parsed.append(p.name) or decode(p, raw)
+        rows, "decode_source", lambda p, raw: parsed.append(p.name) or decode(p, raw)
     )
     make_tree(root, {"a.py": documented("one"), "b.py": documented("two", "six")})
     (root / "c.py").unlink()
@@ -187,3 +188,19 @@ def test_real_vectors_find_what_shares_no_word(tmp_path):
     assert nearest().name != "erase_document"
     writer.build_vectors(workspace)
     assert nearest().name == "erase_document"
+
+
+def test_many_cores_build_the_same_index_and_run_nothing_of_the_repository(tmp_path, monkeypatch):
+    trap = "open('ran', 'w')\n"
+    files = {f"m{n}.py": documented("one", "two") for n in range(30)} | {"bad.py": b"\xff"}
+    files |= dict.fromkeys(("multiprocessing.py", "pickle.py", "signal.py", "docshift.py"), trap)
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+    dumps = []
+    for name, threshold in (("one", 10**9), ("many", 0)):
+        monkeypatch.setattr(index, "_WORTH_CORES", threshold)
+        monkeypatch.chdir(root := make_tree(tmp_path / name, files))
+        workspace = Workspace(root)
+        assert len(workspace.refresh()) == 1
+        dumps.append(workspace.index.database.rows(f"SELECT path, name, doc FROM {index.EXAMPLES}"))
+    assert dumps[0] == dumps[1] and len(dumps[0]) == 60
+    assert not list(tmp_path.rglob("ran"))

@@ -1,8 +1,14 @@
+import re
+
 import pytest
 
 from docshift.errors import SourceError
+from docshift.models.choice import ModelChoice
+from docshift.syntax.source import read_source
 from docshift.writer.checks import clean
-from support import FakeModel, draft, make_tree
+from docshift.writer.document import Document
+from docshift.writer.pipeline import Writer
+from support import FakeModel, draft, make_tree, open_workspace
 
 
 @pytest.mark.parametrize(
@@ -57,7 +63,7 @@ def test_a_model_with_nothing_to_say_gives_no_doc(tmp_path):
 def test_an_entry_that_invents_a_name_is_not_kept(tmp_path):
     root = make_tree(tmp_path, {"new.py": "def wait(max_delay):\n    pass\n"})
     doc = draft(root, "new.py", "wait", FakeModel(entry="At most 500 or `DEFAULT_DELAY`.")).doc
-    assert doc.params[0].text == "The max delay."
+    assert doc.params[0].text == "The max delay to use."
 
 
 def describing(name, type_, text):
@@ -116,3 +122,61 @@ def test_an_entry_copied_from_an_unrelated_example_is_written_again(tmp_path):
     model = FakeModel(entry="Samples taken by the microphone.")
     draft(root, "new.py", "play", model)
     assert ["microphone" in prompt for prompt in model.prompts] == [True, True, False]
+
+
+def twins(first, second, summary):
+    body = "    area = self.canvas.bounds()\n    return area.{0} - area.margin - area.padding\n"
+    documented = f'def get_{first}(self):\n    """{summary}"""\n{body.format(first)}'
+    return {"old.py": documented, "new.py": f"def get_{second}(self):\n{body.format(second)}"}
+
+
+@pytest.mark.parametrize(
+    ("summary", "tries"),
+    [("Measure the usable height in pixels.", 1), ("Measure the usable width in pixels.", 2)],
+)
+def test_a_twins_wording_is_kept_but_not_its_subject(tmp_path, summary, tries):
+    root = make_tree(tmp_path, twins("width", "height", "Measure the usable width in pixels."))
+    model = FakeModel(summary, "Get the height.")
+    result = draft(root, "new.py", "get_height", model)
+    assert result.doc.summary == (summary if tries == 1 else "Get the height.")
+    assert re.search(model.slots[0].damp[0][0], "Get the Width")
+    assert not re.search(model.slots[0].damp[0][0], "Measure the usable height in pixels")
+
+
+def test_a_function_is_not_said_to_be_like_itself(tmp_path):
+    root = make_tree(tmp_path, {"tween.py": TWEEN, "new.py": SEEK})
+    model = FakeModel("Like `seek` but for a time.", "Go to a time.")
+    assert draft(root, "new.py", "seek", model).doc.summary == "Go to a time."
+
+
+@pytest.mark.parametrize(
+    ("parents", "expected"),
+    [
+        ("Freeze the picture where it is.", "Freeze the picture where it is."),
+        ("Subclasses must stop here.", "Frobnicate it."),
+        ("Stop this `Tween` at once.", "Frobnicate it."),
+    ],
+)
+def test_an_override_takes_its_parents_summary_where_that_fits(tmp_path, parents, expected):
+    old = TWEEN.replace("Stop the tween from playing.", parents)
+    new = "class Fade(Tween):\n    def stop(self):\n        self.alpha = 1\n"
+    root = make_tree(tmp_path, {"tween.py": old, "new.py": new})
+    assert draft(root, "new.py", "stop").doc.summary == expected
+
+
+def test_a_parameter_is_never_described_by_its_name_alone(tmp_path):
+    old = "".join(describing(f"play{n}", "int", "The rate.") for n in range(2))
+    root = make_tree(tmp_path, {"old.py": old, "new.py": "def play(rate: int):\n    pass\n"})
+    model = FakeModel(entry="The given `rate`.")
+    assert draft(root, "new.py", "play", model).doc.params[0].text == "The rate to use."
+    pattern = model.slots[-1].damp[0][0]
+    assert re.search(pattern, " The given `rate`.")
+    assert not re.search(pattern, " The rate of play.")
+
+
+def test_code_is_never_sent_to_an_endpoint_unasked(tmp_path):
+    root, model = make_tree(tmp_path, {"new.py": SEEK}), FakeModel()
+    document = Document(open_workspace(root), root / "new.py", read_source(root / "new.py").parsed)
+    writer = Writer(ModelChoice("", "endpoint", endpoint="http://localhost/v1"), model)
+    writer.rehearse(document, document.parsed.symbols[0], lambda: None)
+    assert not model.prompts

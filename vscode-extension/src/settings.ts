@@ -4,6 +4,7 @@ export interface Settings {
   endpoint?: string;
   device?: string;
   threads?: number | null;
+  prepare?: boolean;
 }
 
 /** The settings as the server reads them. One left at its default overrides nothing. */
@@ -13,6 +14,7 @@ export function serverVariables(settings: Settings): Record<string, string> {
     DOCSHIFT_ENDPOINT: settings.endpoint,
     DOCSHIFT_DEVICE: settings.device === "auto" ? "" : settings.device,
     DOCSHIFT_THREADS: settings.threads,
+    DOCSHIFT_PREPARE: settings.prepare === false ? "off" : "",
   };
   return Object.fromEntries(
     Object.entries(values)

@@ -1,22 +1,17 @@
 """`docshift write`: draft each file's docs, then save or show them."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from docshift.cli.output import Output
 from docshift.cli.records import record
 from docshift.cli.targets import Selector, Target
-from docshift.errors import Cancelled, ModelError, SourceError
+from docshift.errors import SourceError
 from docshift.syntax.source import SourceFile
 from docshift.syntax.symbols import Symbol
-from docshift.workspace.workspace import Workspace
 from docshift.writer.document import Document
 from docshift.writer.edits import apply_what_holds
 from docshift.writer.pipeline import Draft, Writer
 
-_WORTH_VECTORS = 20  # A shorter run would be over before they were built.
 _HINT = " `--all` adds the kinds of symbol that this repository leaves out."
 
 
@@ -42,10 +37,8 @@ class WriteCommand:
             return
         self.writer.prepare(self.output.downloading)
         total = sum(counts)
-        workspaces = {target.workspace for target in pending if total >= _WORTH_VECTORS}
-        with self._building_vectors(workspaces):
-            for target in pending:
-                self._write_file(target, total)
+        for target in pending:
+            self._write_file(target, total)
         verb = "Drafted" if self.diff or self.json else "Wrote"
         self.output.note(f"{verb} {self._written} doc{'s' * (self._written != 1)}.")
 
@@ -104,26 +97,3 @@ class WriteCommand:
 
     def _decline(self, target: Target, symbol: Symbol, reason: str) -> None:
         self.output.error(f"{target.name}:{symbol.line}: no doc for `{symbol.name}`: {reason}")
-
-    @contextmanager
-    def _building_vectors(self, workspaces: set[Workspace]) -> Iterator[None]:
-        over = threading.Event()
-
-        def check() -> None:
-            if over.is_set():
-                raise Cancelled
-
-        def downloading(name: str, done: int, total: int) -> None:
-            check()
-            self.output.downloading(name, done, total)
-
-        def build() -> None:
-            with suppress(Cancelled, ModelError):  # Retrieval does without them.
-                for workspace in workspaces:
-                    self.writer.build_vectors(workspace, downloading=downloading, check=check)
-
-        threading.Thread(target=build, daemon=True).start()
-        try:
-            yield
-        finally:
-            over.set()

@@ -15,6 +15,8 @@ class Convention:
     yields: bool = True
     raises: bool = True
     void_returns: bool = False  # `@returns {void}` where nothing is returned
+    all_or_none: bool = False  # a doc with one section must have every one, as pydoclint wants
+    type_tag: bool = False  # a getter has `@type {T}` for its result
     param_types: bool = False
     return_types: bool = False
     param_text: bool = True

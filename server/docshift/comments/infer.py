@@ -17,7 +17,7 @@ Votes = Mapping[str, Counter[Any]]
 
 _QUORUM = 5
 _AGREEING = 3  # are enough where nothing disagrees
-_BY_KIND = {*SECTIONS, "void_returns", "gap", "one_line", "third_person"}
+_BY_KIND = {*SECTIONS, "void_returns", "type_tag", "gap", "one_line", "third_person"}
 _BY_ANNOTATION = {"param_types", "return_types"}
 # These mean something else in each style.
 _BY_STYLE = {"params_label", "returns_label", "raises_label", "blank_between_sections", "hyphen"}
@@ -57,7 +57,13 @@ def infer(
     for name in (field.name for field in fields(Convention)):
         if name != "style" and (winner := _elect(levels, _keys(name, symbol, style))) is not None:
             values[name] = winner
+    if fixed.get("all_or_none") and not (symbol and symbol.kind in _APART):
+        whole = values.get("params", True)
+        values |= dict.fromkeys(SECTIONS if whole else (*SECTIONS, "void_returns"), whole)
     values |= {name: value for name, value in fixed.items() if _applies(name, value, symbol)}
+    if values.get("type_tag") and style == "jsdoc" and "returns" not in fixed:
+        values |= {"returns": True, "return_types": True, "return_text": False}
+        values["returns_label"] = "type"
     if "style" not in fixed and not any(values.get(name, True) for name in SECTIONS):
         style = next((name for name in language.styles if STYLES[name].plain), style)
     if STYLES[style].plain:

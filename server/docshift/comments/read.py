@@ -24,6 +24,8 @@ def read_doc(symbol: Symbol, language: Language) -> tuple[Doc, Traits]:
 
     texts = [flatten(plain(entry.text)) for entry in doc.params + doc.returns]
     traits |= observe_voice(doc.summary, texts) | _observe_size(symbol.doc)
+    if symbol.kind == "property":
+        traits["type_tag"] = "@type {" in symbol.doc.text
     if doc.summary and not doc.summary.lower().startswith("{@inheritdoc"):
         traits |= _observe_sections(doc, symbol)
     for name in SECTIONS:

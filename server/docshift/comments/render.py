@@ -23,7 +23,8 @@ def render(doc: Doc, convention: Convention, indent: str, encoding: str = "utf-8
     for name in SECTIONS:
         entries = doc.section(name)
         safe.section(name).extend(
-            replace(e, type=escape(e.type), text=escape(e.text)) for e in entries
+            replace(e, type=escape(e.type), text=escape(e.text), default=escape(e.default))
+            for e in entries
         )
 
     width = convention.width - len(indent.expandtabs(4))

@@ -54,16 +54,17 @@ def _settle_body(parsed: Parsed, symbol: Symbol, draft: Draft) -> Edit:
     return edit
 
 
+WRITE_DOC = Action(
+    command="docshift.writeDoc",
+    title="Write doc comment",
+    product="doc",
+    absent="there is no function or class without a doc here.",
+    choose=_without_doc,
+    draft=Writer.draft,
+    settle=_settle_doc,
+)
 ACTIONS = (
-    Action(
-        command="docshift.writeDoc",
-        title="Write doc comment",
-        product="doc",
-        absent="there is no function or class without a doc here.",
-        choose=_without_doc,
-        draft=Writer.draft,
-        settle=_settle_doc,
-    ),
+    WRITE_DOC,
     Action(
         command="docshift.implementStub",
         title="Implement from doc comment",

@@ -1,18 +1,21 @@
 """Offer the actions at a position, and carry one out."""
 
+import asyncio
 import codecs
 import sqlite3
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 
 from lsprotocol import types
 
 from docshift.errors import Cancelled, DocshiftError, SourceError, describe
-from docshift.lsp.actions import ACTIONS, Action
+from docshift.lsp.actions import ACTIONS, WRITE_DOC, Action
 from docshift.lsp.buffers import Buffer
 from docshift.lsp.delivery import deliver
 from docshift.lsp.job import Job, in_thread
 from docshift.lsp.session import Session
+from docshift.models.interface import Check
 from docshift.syntax.symbols import Symbol
 from docshift.writer.document import Document
 
@@ -30,11 +33,25 @@ async def offer(ls: Session, params: types.CodeActionParams) -> list[types.CodeA
     buffer = ls.buffers.get(uri)
     if buffer is None or (only and types.CodeActionKind.Refactor not in only and KIND not in only):
         return []
-    fitting = await in_thread(lambda: [a for a in ACTIONS if _subject(a, buffer, position)])
+    subjects = await in_thread(lambda: {a: _subject(a, buffer, position) for a in ACTIONS})
+    fitting = [action for action in ACTIONS if subjects[action]]
+    # Editors ask for actions wherever the cursor stops, which is all that a server sees of it.
+    if (symbol := subjects[WRITE_DOC]) and ls.buffers.get(uri) is buffer and not ls.writing:
+        work = partial(_rehearse, ls, uri, buffer, symbol)
+        ls.rehearsal.start((uri, buffer.version, symbol.start), work)
+    else:
+        ls.rehearsal.stop()
     # Clients check a document's version in `applyEdit` alone, so an action carries no edit.
     arguments = [{"uri": uri, "position": position}]
     commands = (types.Command(a.title, a.command, arguments=arguments) for a in fitting)
     return [types.CodeAction(title=each.title, kind=KIND, command=each) for each in commands]
+
+
+async def _rehearse(ls: Session, uri: str, buffer: Buffer, symbol: Symbol, check: Check) -> None:
+    path, root = ls.locate(uri)
+    workspace = await asyncio.shield(ls.workspaces.get(root))
+    document = Document(workspace, path, buffer.parsed, _declared_encoding(buffer))
+    await in_thread(lambda: ls.writer.rehearse(document, symbol, check))
 
 
 def _subject(action: Action, buffer: Buffer, position: types.Position) -> Symbol | None:
@@ -55,6 +72,7 @@ def command_for(action: Action) -> Callable[[Session, Place], Awaitable[None]]:
         if (claim := (at.uri, symbol.qualified_name, symbol.line)) in ls.writing:
             return
         ls.writing.add(claim)
+        ls.rehearsal.stop()
         try:
             await _carry_out(ls, at.uri, action, buffer, symbol)
         except Cancelled:

@@ -33,6 +33,7 @@ def _opened(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
 def _changed(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
     if buffer := ls.buffers.get(uri := params.text_document.uri):
         ls.buffers[uri] = buffer.changed(params)
+        ls.rehearsal.stop()
 
 
 def _saved(ls: Session, params: types.DidSaveTextDocumentParams) -> None:
@@ -41,6 +42,7 @@ def _saved(ls: Session, params: types.DidSaveTextDocumentParams) -> None:
 
 def _closed(ls: Session, params: types.DidCloseTextDocumentParams) -> None:
     ls.buffers.pop(params.text_document.uri, None)
+    ls.rehearsal.stop()
 
 
 async def _status(ls: Session, params: Any) -> dict[str, Any] | None:

@@ -15,6 +15,7 @@ from docshift.cache import cache_folder
 from docshift.errors import Cancelled, DocshiftError, describe
 from docshift.lsp.buffers import Buffer
 from docshift.lsp.job import Job, in_thread
+from docshift.lsp.rehearsal import Rehearsal
 from docshift.lsp.workspaces import Workspaces
 from docshift.models.choice import choose_model
 from docshift.workspace.domain import find_root
@@ -28,6 +29,7 @@ class Session(LanguageServer):
         self.buffers: dict[str, Buffer] = {}
         self.writing: set[tuple[str, str, int]] = set()  # each a file, a name and its line
         self.workspaces = Workspaces(lambda: self.protocol.notify("docshift/statusChanged", {}))
+        self.rehearsal = Rehearsal()
         self._embedding: dict[Path, asyncio.Task[None]] = {}
         self._reporting = False
 

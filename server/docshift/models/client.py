@@ -6,8 +6,10 @@ import subprocess
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import asdict
 from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client, Connection
@@ -20,6 +22,7 @@ from docshift.models.download import Progress, locate, locate_with_adapter
 from docshift.models.interface import Check, Model, Slot
 
 _START_SECONDS = 60
+_REHEARSED = 64  # answers kept
 _ENVIRONMENT = {
     "HF_HUB_OFFLINE": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",
@@ -38,11 +41,10 @@ def connect(choice: ModelChoice, progress: Progress) -> Model:
 
 
 class LocalModel:
-    """A `background` model gives way to every other request, and starts again afterwards."""
-
     def __init__(self, choice: ModelChoice, progress: Progress) -> None:
         folder, adapter = locate_with_adapter(choice.model, progress)
-        self.background = False
+        self._rehearsing = False
+        self._rehearsed: deque[tuple[dict[str, Any], list[str]]] = deque(maxlen=_REHEARSED)
         self._name = choice.model
         self.identity = {
             "folder": str(folder),
@@ -56,14 +58,26 @@ class LocalModel:
 
     def fill(self, prefix: str, slots: Sequence[Slot], check: Check) -> list[str]:
         request = {"prefix": prefix, "slots": [asdict(slot) for slot in slots]}
-        return self._call("fill", request, check)
+        for asked, answers in list(self._rehearsed):
+            if asked == request:
+                return answers
+        answers = self._call("fill", request, check)
+        if self._rehearsing:
+            self._rehearsed.append((request, answers))
+        return answers
+
+    def understudy(self) -> "LocalModel":
+        """Give a model that yields to all other work, and whose answers this one then has ready."""
+        other = copy(self)
+        other._rehearsing = True
+        return other
 
     def embed(self, texts: Sequence[str], check: Check) -> list[bytes]:
         """Give the mean of the model's own last states over each text, as a unit vector."""
         return list(map(bytes.fromhex, self._call("embed", {"texts": texts}, check)))
 
     def _call(self, call: str, request: dict[str, Any], check: Check) -> list[str]:
-        common = {"call": call, "model": self.identity, "background": self.background}
+        common = {"call": call, "model": self.identity, "background": self._rehearsing}
         return _call(self._name, common | request, check)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from docshift.cache import cache_folder, digest
+from docshift.models.damping import choose_token
 from docshift.models.int8_cache import BranchingCache
 from docshift.models.interface import EMBEDDED_TOKENS, RUNTIME_VERSION, TEMPERATURE, Check, Slot
 from docshift.models.weights import Shape, Weights, can_merge, is_plain_llama, read_json
@@ -74,10 +75,14 @@ class Int8Runtime:
     def _extend(self, answer: _Answer, rows: np.ndarray, guess: list[int]) -> int:
         """Choose tokens for as long as they are the ones guessed, and say how many were."""
         slot, answer.unread = answer.slot, []
+
+        def spell(token: int) -> str:
+            return self._tokenizer.decode([*answer.tokens, token]) + "\n" * (token in self._ends)
+
         for right, logits in enumerate(rows):
             if answer.chance:
                 logits = logits + TEMPERATURE * answer.chance.gumbel(size=len(logits))
-            if (token := int(np.argmax(logits))) in self._ends:
+            if (token := choose_token(slot, logits, answer.text, spell)) in self._ends:
                 answer.text += slot.ending
                 break
             answer.tokens.append(token)

@@ -26,6 +26,9 @@ class Slot:
     stop: str = ONE_SENTENCE  # a regular expression, found in a finished text
     ending: str = "\n"  # stands for the model's own end of text
     seed: int | None = None  # to sample with; without one, the likeliest token is taken
+    # Patterns, each with what a token loses, in nats, by starting a match or its last group.
+    # An endpoint cannot do this, so it is no substitute for checking the answer.
+    damp: tuple[tuple[str, float], ...] = ()
 
     def is_finished(self, text: str) -> bool:
         return bool(re.search(self.stop, text))

@@ -1,6 +1,7 @@
 """Any causal or encoder-decoder model that transformers knows, on any device."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import torch
 import transformers
 
 from docshift.errors import ModelError
+from docshift.models.damping import choose_token
 from docshift.models.interface import EMBEDDED_TOKENS, TEMPERATURE, Check, Slot
 
 _BATCH = 8
@@ -80,6 +82,15 @@ class TorchRuntime:
                     done[row] = ended or slot.is_finished(text) or len(tokens) >= slot.max_tokens
             return torch.tensor(done, device=sequences.device)
 
+        def damped(sequences: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+            for row in (row for row, slot in enumerate(slots) if slot.damp and not done[row]):
+                spell = partial(self._spell, sequences[row, start:].tolist(), ends)
+                logits = scores[row].float().cpu().numpy()
+                token = choose_token(slots[row], logits, texts[row], spell)
+                scores[row] = -torch.inf
+                scores[row, token] = 0
+            return scores
+
         sampling: dict[str, Any] = {"do_sample": False}
         if (seed := slots[0].seed) is not None:
             torch.manual_seed(seed)
@@ -92,8 +103,13 @@ class TorchRuntime:
             max_new_tokens=most,
             pad_token_id=self._tokenizer.pad_token_id,
             stopping_criteria=[finished],
+            logits_processor=[damped],
         )
         return texts
+
+    def _spell(self, tokens: list[int], ends: list[int], token: int) -> str:
+        text = self._tokenizer.decode([*tokens, token], skip_special_tokens=True)
+        return str(text) + "\n" * (token in ends)
 
 
 def _precision(device: str) -> torch.dtype:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from docshift.cache import cache_folder
 from docshift.workspace.index import Index, Progress
-from docshift.workspace.ledger import Ledger
 from docshift.workspace.scan import scan
 from docshift.workspace.vectors import Vectors
 
@@ -24,7 +23,7 @@ class CorpusBank:
         self.vectors = Vectors(self.index)
 
     def refresh(self, progress: Progress) -> None:
-        self.index.refresh(scan(self.index.root), Ledger(), progress)
+        self.index.refresh(scan(self.index.root), progress)
 
 
 def open_bank() -> CorpusBank | None:

@@ -80,14 +80,14 @@ class Habits:
         parents: dict[str, set[str]] = defaultdict(set)
         for _, _, name, kind, bases, *_ in self._symbols:
             if kind == "class":
-                parents[name].update(map(_class_name, bases.splitlines()))
+                parents[name].update(map(class_name, bases.splitlines()))
         return parents, {(owner, name) for _, owner, name, *_ in self._symbols if owner}
 
     def inherits(self, name: str, bases: tuple[str, ...]) -> bool:
         """Whether one of these classes, or an ancestor in the repository, has such a method."""
         parents, methods = self._classes
         seen: set[str] = set()
-        pending = {_class_name(base) for base in bases}
+        pending = {class_name(base) for base in bases}
         while pending:
             seen.add(base := pending.pop())
             if (base, name) in methods:
@@ -116,7 +116,7 @@ class Habits:
         return ""
 
 
-def _class_name(base: str) -> str:
+def class_name(base: str) -> str:
     return base.partition("[")[0].rpartition(".")[2]
 
 

@@ -50,6 +50,8 @@ def linter_rules(root: Path, folder: Path, language: Language) -> dict[str, Any]
             values = (_checked(name, settings[key]) for key in keys if key in settings)
             if (value := next((value for value in values if value is not None), None)) is not None:
                 rules.setdefault(name, value)
+        if language.family == "python" and any(key.startswith("pydoclint.") for key in settings):
+            rules["all_or_none"] = True
         if language.name == "typescript" and (place / "tsdoc.json").exists():
             rules.setdefault("style", "tsdoc")
     return rules

@@ -1,4 +1,4 @@
-"""Rank one index's examples for a symbol, by BM25, vectors and nearness."""
+"""Rank one index's examples for a symbol, found by BM25, vectors and nearness."""
 
 import json
 from collections.abc import Mapping
@@ -8,15 +8,15 @@ from pathlib import PurePosixPath
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.example import Example, unpack
 from docshift.workspace.index import EXAMPLES, Index
+from docshift.workspace.likeness import Likeness
 from docshift.workspace.scan import is_test_path
 from docshift.workspace.terms import code_terms, words
 
 CANDIDATES = 40  # from each of the three sources
 _QUERY_TERMS = 32
 _NAME_WEIGHT = 4.0
-_VECTOR_WEIGHT = 3.0
-_NEAR_WEIGHT = 0.15
-_KIND_WEIGHT = 0.3
+_VECTOR_WEIGHT = 1.4
+_TEST_WEIGHT = 1.0  # for a test among tests, and other code among other code
 
 
 @dataclass(frozen=True)
@@ -56,13 +56,11 @@ def search(
     # The symbol's own doc may be on disk while the editor's copy has none.
     examples = {id_: pair for id_, pair in examples.items() if not _is_target(pair[0], query)}
     best = max((lexical[id_] for id_ in examples if id_ in lexical), default=1.0)
-    in_tests = is_test_path(query.path)
+    in_tests, likeness = is_test_path(query.path), Likeness(query.path, query.symbol, query.code)
     hits = []
     for id_, (example, test) in examples.items():
         score = lexical.get(id_, 0.0) / best + _VECTOR_WEIGHT * cosines.get(id_, floor)
-        score += _KIND_WEIGHT * ((example.kind == "class") == (query.symbol.kind == "class"))
-        score += _KIND_WEIGHT * (test == in_tests)
-        score += _NEAR_WEIGHT * _nearness(example, query) * (origin == "repo")
+        score += likeness.of(example) + _TEST_WEIGHT * (test == in_tests)
         hits.append(Hit(example, score, id_ in lexical))
     return sorted(hits, key=lambda hit: (-hit.score, hit.example.path, hit.example.line))
 
@@ -113,10 +111,3 @@ def _nearby(index: Index, query: Query) -> list[int]:
         if len(rows) > 4:
             break
     return [id_ for (id_,) in rows]
-
-
-def _nearness(example: Example, query: Query) -> float:
-    if example.path != query.path:
-        return 0.3 * (PurePosixPath(example.path).parent == PurePosixPath(query.path).parent)
-    distance = abs(example.line - query.symbol.line)
-    return 0.5 + 0.25 * (example.owner == query.symbol.owner) + 0.25 / (1 + distance / 50)

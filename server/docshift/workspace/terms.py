@@ -12,7 +12,7 @@ _STOP = frozenset(_NOISE.split())
 
 def words(text: str) -> list[str]:
     """Split `parseHTTPDate` or `parse_http_date` into `parse`, `http` and `date`."""
-    return [word.lower() for word in _WORD.findall(text)]
+    return " ".join(_WORD.findall(text)).lower().split()
 
 
 def code_terms(code: str) -> list[str]:

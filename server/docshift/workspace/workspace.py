@@ -52,7 +52,7 @@ class Workspace:
         with self._refreshing:
             self.settings = load_settings(self.root)
             self.paths = list(scan(self.root, self.settings.exclude))
-            problems = self.index.refresh(self.paths, self.ledger, progress)
+            problems = self.index.refresh(self.paths, progress)
             self._habits, self._rules, self._siblings = {}, {}, None
             return problems
 
@@ -162,7 +162,7 @@ class Workspace:
 
     def _shelved(self, shelf: Shelf) -> Index:
         index = Index(shelf.root, shelf.group)
-        index.refresh(shelf.paths, self.ledger, _silent)
+        index.refresh(shelf.paths, _silent)
         return index
 
     def main_language(self, path: Path) -> Language | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from docshift.comments.convention import Convention
 from docshift.comments.doc import Doc, Entry
@@ -12,12 +13,15 @@ from docshift.models.interface import Check, Model
 from docshift.workspace.example import Example
 from docshift.workspace.retrieve import Query
 from docshift.workspace.terms import words
-from docshift.writer.checks import clean, is_copied, lenders, unknown_names
+from docshift.writer.borrowing import Borrowing
+from docshift.writer.checks import clean, is_like_itself, only_restates, unknown_names
 from docshift.writer.prompt import answered, build_prefix, entry_slot, summary_slot
-from docshift.writer.reuse import reused_text
+from docshift.writer.reuse import overridden, reused_text
 
 EXAMPLES = 4
-_RELATED = 12  # examples whose parameter descriptions may be reused
+_RELATED = 12  # examples that show the repository's idiom, and whose descriptions may be reused
+
+Open = list[tuple[str, int, Entry]]  # entries that need a text, each with its section and place
 
 
 @dataclass
@@ -26,50 +30,35 @@ class Composer:
     query: Query
     source: str  # the whole file
     convention: Convention
+    candidates: Sequence[Example]
     check: Check
 
-    def compose(self, outline: Doc, candidates: Sequence[Example]) -> tuple[Doc, list[Example]]:
+    def compose(self, outline: Doc) -> tuple[Doc, list[Example]]:
         """Fill in an outline. Also give the examples that shaped its summary."""
-        doc = Doc()
+        doc, asked = Doc(), Doc()
+        pending: Open = []
         for section in SECTIONS:
             doc.section(section).extend(outline.section(section))
-        open_entries = []
         for section, number, entry in self._needing_text(outline):
-            text = section == "params" and reused_text(
-                entry, self.query.symbol, candidates[:_RELATED]
-            )
-            if text and not unknown_names(text, self.source):
+            if section == "params" and (text := self._reused(entry)):
                 doc.params[number] = replace(entry, text=voice_entry(text, self.convention))
             else:
-                open_entries.append((section, number, entry))
+                pending.append((section, number, entry))
+                asked.section(section).append(entry)
 
-        summary, examples, prefix = self._summary(outline, list(candidates[:EXAMPLES]))
+        summary, examples = self._summary(asked)
         doc.summary = voice_summary(summary, self.convention)
         said = answered(summary_slot(self.query.symbol), summary)
-        bare = build_prefix([], self.query.path, self.query.code, outline)
-        strangers = [example for example in examples if example.name != self.query.symbol.name]
-        for attempt in dict.fromkeys((prefix, bare)):
-            slots = [entry_slot(section, entry) for section, _, entry in open_entries]
-            texts = self.model.fill(attempt + said, slots, self.check) if slots else []
-            rejected = []
-            for (section, number, entry), raw in zip(open_entries, texts, strict=True):
-                text = clean(raw)
-                copied = attempt != bare and is_copied(text, self._context, strangers)
-                if not text or copied or unknown_names(text, self.source + entry.name):
-                    rejected.append((section, number, entry))
-                    text = _plain_text(section, entry)
-                doc.section(section)[number] = replace(
-                    entry, text=voice_entry(text, self.convention)
-                )
-            open_entries = rejected
+        for shown in (examples, []) if examples else ([],):
+            prefix = build_prefix(shown, self.query.path, self.query.code, asked) + said
+            pending = self._describe(doc, pending, prefix, shown) if pending else []
         return doc, examples
 
-    @property
-    def _context(self) -> str:
-        symbol = self.query.symbol
-        return " ".join([self.query.path, symbol.owner, *symbol.bases, self.query.code])
+    @cached_property
+    def _borrowing(self) -> Borrowing:
+        return Borrowing(self.query, self.candidates[:_RELATED])
 
-    def _needing_text(self, outline: Doc) -> list[tuple[str, int, Entry]]:
+    def _needing_text(self, outline: Doc) -> Open:
         symbol, convention = self.query.symbol, self.convention
         wanted = {
             "params": convention.param_text,
@@ -82,26 +71,49 @@ class Composer:
             for number, entry in enumerate(outline.section(section))
         ]
 
-    def _summary(self, outline: Doc, examples: list[Example]) -> tuple[str, list[Example], str]:
-        query = self.query
+    def _reused(self, entry: Entry) -> str:
+        text = reused_text(entry, self.query.symbol, self.candidates[:_RELATED])
+        return "" if unknown_names(text, self.source) or only_restates(text, entry.name) else text
+
+    def _summary(self, asked: Doc) -> tuple[str, list[Example]]:
+        query, examples = self.query, list(self.candidates[:EXAMPLES])
         lead = query.symbol.name if self.convention.starts_with_name else ""
-        slot = summary_slot(query.symbol, lead)
+        parent = overridden(query.symbol, self.candidates)
+        if parent and not unknown_names(parent.doc.summary, self.source):
+            return parent.doc.summary, [parent]
         while True:
-            prefix = build_prefix(examples, query.path, query.code, outline)
+            slot = replace(summary_slot(query.symbol, lead), damp=self._borrowing.damping(examples))
+            prefix = build_prefix(examples, query.path, query.code, asked)
             summary = self.model.fill(prefix, [slot], self.check)[0]
             summary = clean(lead + summary) if clean(summary) else ""
             unknown = unknown_names(summary, self.source + query.path)
-            blamed = lenders(summary, query.symbol, self._context, examples)
+            doubtful = unknown or is_like_itself(summary, query.symbol.name)
+            blamed = self._borrowing.lenders(summary, examples)
             blamed += [e for e in examples if any(name in e.doc.summary for name in unknown)]
-            if summary and not (blamed or (unknown and examples)):
-                return summary, examples, prefix
+            if summary and not (blamed or (doubtful and examples)):
+                return summary, examples
             if not examples:
                 raise SourceError("the model wrote no usable summary")
             examples = [example for example in examples if blamed and example not in blamed]
 
+    def _describe(self, doc: Doc, entries: Open, prefix: str, shown: Sequence[Example]) -> Open:
+        """Write entries side by side. Give those that got only a stopgap."""
+        damping, rejected = self._borrowing.damping(shown), []
+        slots = [entry_slot(section, entry) for section, _, entry in entries]
+        slots = [replace(slot, damp=slot.damp + damping) for slot in slots]
+        texts = map(clean, self.model.fill(prefix, slots, self.check))
+        for (section, number, entry), text in zip(entries, texts, strict=True):
+            invented = unknown_names(text, self.source + entry.name)
+            empty = not text or (section == "params" and only_restates(text, entry.name))
+            if empty or invented or self._borrowing.is_copied(text, shown):
+                rejected.append((section, number, entry))
+                text = _stopgap(section, entry)
+            doc.section(section)[number] = replace(entry, text=voice_entry(text, self.convention))
+        return rejected
 
-def _plain_text(section: str, entry: Entry) -> str:
+
+def _stopgap(section: str, entry: Entry) -> str:
     """Say the least that is sure to be true."""
     if section == "params":
-        return "The " + (" ".join(words(entry.name.rpartition(".")[2])) or "argument")
+        return f"The {' '.join(words(entry.name.rpartition('.')[2])) or 'argument'} to use"
     return {"returns": "The result", "yields": "Each result", "raises": "On failure"}[section]

@@ -8,8 +8,8 @@ from docshift.comments.doc import Doc, Entry
 from docshift.syntax.language import Language
 from docshift.syntax.symbols import Param
 from docshift.workspace.habits import Habits
-from docshift.workspace.index import return_key
 from docshift.workspace.retrieve import Query
+from docshift.workspace.rows import return_key
 from docshift.workspace.terms import words
 
 _ITERATOR = re.compile(

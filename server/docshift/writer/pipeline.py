@@ -3,21 +3,23 @@
 import threading
 import time
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
 
 from docshift.comments.doc import Doc
 from docshift.comments.render import render
-from docshift.errors import ModelError, SourceError
+from docshift.errors import Cancelled, ModelError, SourceError
 from docshift.models import download
 from docshift.models.choice import ModelChoice
-from docshift.models.client import Encoder, connect
+from docshift.models.client import Encoder, LocalModel, connect
 from docshift.models.interface import Check, Model
 from docshift.syntax.names import Names
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.example import Example
-from docshift.workspace.index import CODE_BYTES, Progress
+from docshift.workspace.index import Progress
 from docshift.workspace.retrieve import Query
+from docshift.workspace.rows import CODE_BYTES
 from docshift.workspace.workspace import Workspace
 from docshift.writer.body_prompt import BodyPrompt
 from docshift.writer.compose import EXAMPLES, Composer
@@ -60,11 +62,28 @@ class Writer:
         query = _doc_query(document, symbol)
         convention = workspace.convention(document.path, language, symbol, document.votes)
         empty = Outliner(query, language, convention, workspace.habits(language)).outline()
-        composer = Composer(model, query, parsed.text, convention, check)
-        doc, examples = composer.compose(empty, self.examples_for_doc(document, symbol, check))
+        related = self.retrieve(workspace, query, EXAMPLES, check)
+        doc, examples = Composer(model, query, parsed.text, convention, related, check).compose(
+            empty
+        )
         text = render(doc, convention, symbol.placement.indent, document.encoding)
         edit = place(parsed, symbol, text, convention.gap)
         return Draft(text, edit, examples, time.perf_counter() - started, doc, convention.gap)
+
+    def rehearse(self, document: Document, symbol: Symbol, check: Check) -> None:
+        """Have the model's part of a doc ready. This never downloads, nor sends code anywhere."""
+
+        def refuse(*_: object) -> None:
+            raise Cancelled
+
+        habits, language = document.workspace.habits, document.parsed.language
+        kind = habits(language).kind(document.relative_path, symbol)
+        if kind in document.workspace.kinds(language) and not self.choice.endpoint:
+            model = self.prepare(refuse)
+            if isinstance(model, LocalModel):
+                understudy = copy(self)
+                understudy._model = model.understudy()
+                understudy.draft(document, symbol, check)
 
     def implement(self, document: Document, symbol: Symbol, check: Check = lambda: None) -> Draft:
         prompt = _body_prompt(document, symbol)

@@ -1,17 +1,20 @@
 """What the model is shown, and the cues that it finishes."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from docshift.comments.doc import Doc, Entry
 from docshift.config import SECTIONS
 from docshift.models.interface import Slot
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.example import Example
+from docshift.workspace.terms import words
 
-_EXAMPLE_CHARACTERS = 330  # about 100 tokens
+EXAMPLE_CHARACTERS = 330  # about 100 tokens, for the nearest two; the others get half
 _TARGET_CHARACTERS = 1100
 _SUMMARY_TOKENS = 48
 _ENTRY_TOKENS = 36
+_FORBIDDEN = 20.0  # nats
 _CUES = {
     "params": "Parameter `{name}`:",
     "returns": "Returns:",
@@ -39,8 +42,9 @@ Raises `Overdrawn`: If the amount is more than the balance.
 
 def build_prefix(examples: Sequence[Example], path: str, code: str, wanted: Doc) -> str:
     """Lay out the examples, the nearest last, and then the code to document."""
-    shown = "".join(_example(example, wanted) for example in reversed(examples))
-    return f"{_PRIMER}{shown}File: {path}\n{_abridged(code)}\n"
+    limits = [EXAMPLE_CHARACTERS // (1 if rank < 2 else 2) for rank in range(len(examples))]
+    shown = "".join(reversed([*map(partial(_example, wanted), examples, limits)]))
+    return f"{_PRIMER}{shown}File: {path}\n{abridged(code)}\n"
 
 
 def summary_slot(subject: Symbol | Example, lead: str = "") -> Slot:
@@ -50,15 +54,18 @@ def summary_slot(subject: Symbol | Example, lead: str = "") -> Slot:
 
 
 def entry_slot(section: str, entry: Entry) -> Slot:
-    return Slot(_CUES[section].format(name=entry.name, type=entry.type), _ENTRY_TOKENS)
+    """A parameter's text is kept from ending while it has only repeated the name."""
+    cue, name = _CUES[section].format(name=entry.name, type=entry.type), words(entry.name)
+    bare = rf"(?i)^(?:[ _`]*\b(?:the|an?|given|{'|'.join(name)})(?![a-z]))+`*( ?[.\n])"
+    return Slot(cue, _ENTRY_TOKENS, damp=((bare, _FORBIDDEN),) if section == "params" else ())
 
 
 def answered(slot: Slot, text: str) -> str:
     return f"{slot.cue} {text}\n"
 
 
-def _example(example: Example, wanted: Doc) -> str:
-    text = f"File: {example.path}\n{head(example.code, _EXAMPLE_CHARACTERS)}\n"
+def _example(wanted: Doc, example: Example, limit: int) -> str:
+    text = f"File: {example.path}\n{head(example.code, limit)}\n"
     text += answered(summary_slot(example), example.doc.summary)
     names = {entry.name for entry in wanted.params}
     for section in (name for name in SECTIONS if wanted.section(name)):
@@ -75,7 +82,7 @@ def head(code: str, limit: int) -> str:
     return code[:limit].rpartition("\n")[0] or code[:limit]
 
 
-def _abridged(code: str) -> str:
+def abridged(code: str) -> str:
     """Keep the start of long code and its end, where the result is made."""
     if len(code) <= _TARGET_CHARACTERS:
         return code

@@ -1,11 +1,32 @@
-"""Descriptions of a parameter that related code already agrees on."""
+"""Text that related code already has, and that needs no model."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from docshift.comments.doc import Entry
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.example import Example
+from docshift.workspace.habits import class_name
+
+_FOR_HEIRS = r"abstract|base|child|default|derived|implement|overrid|stub|sub-?class"
+
+
+def overridden(symbol: Symbol, related: Sequence[Example]) -> Example | None:
+    """Find the method that a symbol overrides, unless its doc is about the parent or its heirs."""
+    bases = set(map(class_name, symbol.bases)) if symbol.kind != "constructor" else set()
+    return next(
+        (
+            example
+            for example in related
+            if (example.origin, example.name, example.kind) == ("repo", symbol.name, symbol.kind)
+            if example.owner in bases and len(example.declared) == len(symbol.params)
+            if not re.search(
+                rf"\b((?i:{_FOR_HEIRS})|{re.escape(example.owner)})", example.doc.summary
+            )
+        ),
+        None,
+    )
 
 
 def reused_text(entry: Entry, symbol: Symbol, related: Sequence[Example]) -> str:

@@ -9,9 +9,8 @@ from docshift.comments.doc import Entry
 def read_param(name: str, type_: str, text: str, lines: range) -> Entry:
     bare = name.lstrip("\\*")
     plain = re.sub(r",\s*(optional|default).*|\s*\((optional|default).*", "", type_.strip())
-    return Entry(
-        bare, plain, text, plain != type_.strip(), prefix=name.removesuffix(bare), lines=lines
-    )
+    default, prefix = type_.partition(", default=")[2].strip(), name.removesuffix(bare)
+    return Entry(bare, plain, text, plain != type_.strip(), default, prefix, lines)
 
 
 def param_name(entry: Entry, convention: Convention) -> str:
@@ -20,5 +19,7 @@ def param_name(entry: Entry, convention: Convention) -> str:
 
 
 def param_type(entry: Entry, convention: Convention) -> str:
+    if entry.type and entry.default and convention.shows_default:
+        return f"{entry.type}, default={entry.default}"
     marked = entry.type and entry.optional and convention.marks_optional
     return f"{entry.type}, optional" if marked else entry.type

@@ -12,7 +12,7 @@ from docshift.syntax.languages.python import PYTHON
 from docshift.syntax.languages.ruby import RUBY
 
 LANGUAGES = (PYTHON, JAVASCRIPT, TYPESCRIPT, TSX, JAVA, GO, RUBY, PHP, C_SHARP)
-BY_NAME = {language.name: language for language in LANGUAGES}
+BY_NAME = {language.name: language for language in LANGUAGES if language is not TSX}
 BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 BY_EDITOR_ID = {name: language for language in LANGUAGES for name in language.editor_ids}
 

@@ -1,0 +1,45 @@
+"""Write the doc under a resting cursor ahead of need, so that asking for it is instant."""
+
+import asyncio
+import os
+import sqlite3
+import threading
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from docshift.errors import Cancelled, DocshiftError
+from docshift.models.interface import Check
+
+_REST_SECONDS = 0.4
+
+
+class Rehearsal:
+    """One doc at a time, once. Whatever the user does next stops it."""
+
+    def __init__(self) -> None:
+        self._wanted = os.environ.get("DOCSHIFT_PREPARE", "").strip().lower() != "off"
+        self._subject: object = None
+        self._stopped = threading.Event()
+        self._task: asyncio.Task[None] | None = None
+
+    def start(self, subject: object, work: Callable[[Check], Awaitable[None]]) -> None:
+        if self._wanted and subject != self._subject:
+            self.stop()
+            self._subject, self._stopped = subject, threading.Event()
+            self._task = asyncio.create_task(_after_a_rest(work, self._stopped))
+
+    def stop(self) -> None:
+        self._subject = None
+        self._stopped.set()
+
+
+async def _after_a_rest(work: Callable[[Check], Awaitable[None]], stopped: threading.Event) -> None:
+    def check() -> None:
+        if stopped.is_set():
+            raise Cancelled
+
+    await asyncio.sleep(_REST_SECONDS)
+    # If the user does ask, the same fault will be met again and reported.
+    with suppress(Cancelled, DocshiftError, OSError, sqlite3.Error):
+        check()
+        await work(check)

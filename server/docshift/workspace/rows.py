@@ -1,0 +1,69 @@
+"""What the index keeps of one file, worked out apart from it so that many cores can help."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from docshift.cache import digest
+from docshift.errors import SourceError
+from docshift.syntax.source import decode_source, read_bytes
+from docshift.workspace.example import pack
+from docshift.workspace.ledger import Ledger
+from docshift.workspace.scan import is_generated, is_test_path
+from docshift.workspace.survey import is_good_example, survey
+from docshift.workspace.terms import code_terms, words
+
+CODE_BYTES = 4000  # of a symbol are read for retrieval
+_KEPT_CHARACTERS = 1200
+
+
+@dataclass
+class FileRows:
+    """Rows of each table. Those of a symbol start with its position in the file."""
+
+    digest: str
+    file: tuple[object, ...] = ()  # empty if the content is what the index has already
+    tables: dict[str, list[tuple[object, ...]]] = field(default_factory=dict)
+
+
+def return_key(name: str) -> str:
+    """Give the name under which a function's return type is kept: `return is` for `isOpen`."""
+    return "return " + next(iter(words(name)), "")
+
+
+def read_files(root: Path, files: list[tuple[str, str]]) -> list[FileRows | SourceError]:
+    """Read pairs of a path and the digest that the index has for it."""
+    ledger, found = Ledger(), list[FileRows | SourceError]()
+    for path, known in files:
+        try:
+            raw = read_bytes(root / path)
+            found.append(FileRows(known) if digest(raw) == known else rows_of(path, raw, ledger))
+        except SourceError as error:
+            found.append(error)
+    return found
+
+
+def rows_of(path: str, raw: bytes, ledger: Ledger) -> FileRows:
+    parsed = decode_source(Path(path), b"" if is_generated(raw) else raw).parsed
+    found, language = survey(parsed, ledger), parsed.language
+    votes = json.dumps({ballot: list(tally.items()) for ballot, tally in found.votes.items()})
+    file = (str(PurePosixPath(path).parent), language.name, language.family, is_test_path(path))
+    tables: dict[str, list[tuple[object, ...]]] = {
+        name: [] for name in ("symbols", "types", "examples", "terms")
+    }
+    for number, symbol in enumerate(parsed.symbols):
+        doc = found.docs.get(number)
+        identity = (symbol.line, symbol.owner, symbol.name, symbol.kind, "\n".join(symbol.bases))
+        tables["symbols"].append((number, *identity, symbol.private, symbol.overrides, bool(doc)))
+        if doc is None:
+            continue
+        types = [(entry.name, entry.type) for entry in doc.params]
+        types += [(return_key(symbol.name), entry.type) for entry in doc.returns if symbol.returns]
+        tables["types"] += [(number, name, type_) for name, type_ in types if type_]
+        if is_good_example(doc):
+            code = parsed.code(symbol, CODE_BYTES)[:_KEPT_CHARACTERS]
+            declared = {param.name: param.type for param in symbol.params}
+            tables["examples"].append((number, digest(code), code, pack(doc, declared)))
+            terms = words(symbol.name), code_terms(f"{symbol.owner} {code}")
+            tables["terms"].append((number, *map(" ".join, terms)))
+    return FileRows(digest(raw), (*file, votes), tables)
