@@ -138,8 +138,10 @@ def test_a_checkout_is_mined_under_its_remotes_name(tmp_path):
     source = 'def one():\n    """Give the number one.\n\n    Always.\n    """\n    return 1\n'
     stub = 'def two():\n    """Give the number two."""\n'
     files = {"pkg/a.py": source + stub, "tests/test_a.py": source}
-    root = make_repo(tmp_path, files, "git@example.com:acme/tools.git")
+    root = make_repo(tmp_path / "one", files, "git@example.com:acme/tools.git")
+    make_repo(tmp_path / "bare", {"requirements.txt": "rich\n"})
     (found,) = load_corpus([str(root)]).records
+    assert load_corpus([str(tmp_path)]).records == [found]
     assert (found.domain("folder"), found.code) == ("acme/tools/pkg", "def one():\n    return 1")
     assert (found.summary, found.doc) == ("Give the number one.", "Give the number one.\n\nAlways.")
 

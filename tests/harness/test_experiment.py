@@ -21,6 +21,7 @@ from shift_harness.report.page import render_page
 from shift_harness.report.results import results
 from shift_harness.runs import answers
 from shift_harness.runs.log import Run, Sample
+from shift_harness.runs.schedule import Scheduler
 from support import make_tree
 
 PROTOCOL = replace(PRESETS["quick"], granularity="repo", threshold=12, samples=4)
@@ -59,7 +60,7 @@ def model(own_cache, monkeypatch):
 def run(folder, protocol=PROTOCOL, methods=tuple(METHODS), source=None):
     tasks = ["summarize", "generate"]
     experiment = Experiment(source or Corpus(corpus()), protocol, CHOICE, tasks, methods)
-    experiment.run(Run(folder), lambda *_: None)
+    experiment.run(Run(folder), lambda *_: None, Scheduler())
     return Run(folder).samples()
 
 
@@ -178,3 +179,23 @@ def test_text_on_the_page_stays_text():
     )
     assert "&lt;script&gt;" in page
     assert "<script" not in page and "<b>" not in page
+
+
+def test_the_products_docs_are_judged_beside_the_real_ones(tmp_path, model):
+    def source(number):
+        own = record(number)
+        doc = f"{own.doc}\n\n    Args:\n        size: How large {number} is.\n    "
+        code = own.code.replace("(key", "(size, *key", 1)
+        return code.replace(":\n", f':\n    """{doc if number % 4 else own.doc}"""\n') + "\n"
+
+    root = make_tree(tmp_path / "project", {"a.py": "".join(map(source, range(36)))})
+    protocol = replace(PROTOCOL, threshold=36, samples=12)
+    samples = run(tmp_path / "run", protocol, ["docshift"], load_corpus([str(root)]))
+    found = {
+        row["measure"]: row["value"] for row in results({"granularity": "repo"}, samples)["product"]
+    }
+    sectioned = [s for s in samples if s.details.get("facts", {}).get("params")]
+    assert 0 < len(sectioned) < 12
+    assert found["Same sections, %"] == pytest.approx(100 * len(sectioned) / 12)
+    assert found["Same style, %"] == 100
+    assert found["Parameters' chrF: docshift"] < 20 < found["Parameters' chrF: nearest"]

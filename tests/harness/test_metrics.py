@@ -74,7 +74,7 @@ C_LIKE = "int f(int n) { int t = 0; if (n > 1) { t = n + 2; } return t; }"
 SCRIPT = "function f(n) { let t = 0; if (n > 1) { t = n + 2; } return t; }"
 CODE = {
     **dict.fromkeys(("c", "java", "c_sharp"), C_LIKE),
-    **dict.fromkeys(("javascript", "typescript", "tsx"), SCRIPT),
+    **dict.fromkeys(("javascript", "typescript"), SCRIPT),
     "python": "def f(n):\n    t = 0\n    if n > 1:\n        t = n + 2\n    return t",
     "go": "func f(n int) int { t := 0; if n > 1 { t = n + 2 }; return t }",
     "ruby": "def f(n)\n  t = 0\n  if n > 1\n    t = n + 2\n  end\n  return t\nend",

@@ -1,6 +1,7 @@
 """The command, on a real package and a real model."""
 
 import os
+import secrets
 import subprocess
 from contextlib import contextmanager
 
@@ -84,6 +85,7 @@ def test_two_ray_nodes_give_the_same_samples_though_a_worker_is_killed(
     command, finished, tmp_path, own_cache, monkeypatch
 ):
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+    monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())  # Or Ray stores one in the home.
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # which keeps it on loopback
     from ray.cluster_utils import Cluster
 

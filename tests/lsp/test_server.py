@@ -6,8 +6,9 @@ import re
 import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
-from pygls.lsp.client import LanguageClient
 
+from shift_harness.bench.editor import Editor as PlainEditor
+from shift_harness.bench.editor import running_editor
 from support import DOCSHIFT, SMALL_MODEL, make_repo, model_process, stop_model_process
 
 PEERS = "".join(
@@ -16,46 +17,17 @@ PEERS = "".join(
 TRIPLE = "def triple(n):\n    return n * 3\n"
 
 
-class Editor(LanguageClient):
+class Editor(PlainEditor):
     def __init__(self):
-        super().__init__("test", "1")
-        # The library would read every action that has a command as a bare command.
-        converter = self.protocol._converter
-        converter.register_structure_hook(
-            types.Command | types.CodeAction,
-            lambda raw, _: converter.structure(raw, types.CodeAction),
-        )
-        self.edits, self.messages, self.progress = [], [], asyncio.Queue()
-
-        @self.feature(types.WORKSPACE_APPLY_EDIT)
-        def apply_edit(params):
-            self.edits += params.edit.document_changes
-            return types.ApplyWorkspaceEditResult(applied=True)
-
-        self.feature(types.WINDOW_SHOW_MESSAGE)(lambda params: self.messages.append(params.message))
+        super().__init__()
+        self.progress = asyncio.Queue()
         self.feature(types.PROGRESS)(lambda params: self.progress.put_nowait(params.token))
         self.feature(types.WINDOW_WORK_DONE_PROGRESS_CREATE)(lambda params: None)
-        self.feature("docshift/statusChanged")(lambda params: None)
-
-    async def leave(self):
-        await self.shutdown_async(None)
-        self.exit(None)
-        await asyncio.wait_for(self.stop(), 60)
-
-    def open(self, uri, text, language="python"):
-        item = types.TextDocumentItem(uri, language, 1, text)
-        self.text_document_did_open(types.DidOpenTextDocumentParams(item))
-        return uri
 
     def type(self, uri, version, line, column, text):
         change = types.TextDocumentContentChangePartial(at(line, column), text)
         document = types.VersionedTextDocumentIdentifier(version, uri)
         self.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
-
-    async def actions(self, uri, line, column=0):
-        document, context = types.TextDocumentIdentifier(uri), types.CodeActionContext([])
-        params = types.CodeActionParams(document, at(line, column), context)
-        return await self.text_document_code_action_async(params)
 
     async def ask(self, uri, line, column=0, title="Write doc comment"):
         """Choose the code action, and give the running command."""
@@ -206,3 +178,43 @@ async def test_an_editor_without_previews_is_asked_about_a_body(editor, uri, ans
     await (await editor.ask(editor.open(uri, STUB), 2, title="Implement from doc comment"))
     assert "return" in questions[0]
     assert [change.edits[0].new_text in questions[0] for change in editor.edits] == [True] * edits
+
+
+async def quiet():
+    await asyncio.sleep(1)
+    while not model_process() or await asyncio.to_thread(model_process().cpu_percent, 1) > 2:
+        await asyncio.sleep(0.1)
+
+
+async def test_a_doc_is_ready_after_the_cursor_rests_and_the_model_then_sleeps(editor, uri):
+    editor.open(uri, TRIPLE)
+    await editor.actions(uri, 1)
+    await asyncio.wait_for(quiet(), 120)
+    assert not editor.edits
+    model_process().suspend()  # So the doc can come only from what was prepared.
+    try:
+        await asyncio.wait_for(await editor.ask(uri, 1), 30)
+    finally:
+        model_process().resume()
+    assert len(editor.edits) == 1
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "source"),
+    [
+        ("DOCSHIFT_PREPARE", "Off", TRIPLE),
+        ("DOCSHIFT_PREPARE", "", f"def _hidden(n):\n    return n\n{PEERS}"),
+        ("HF_HUB_CACHE", "empty", TRIPLE),
+    ],
+)
+async def test_nothing_is_prepared_unasked_if_off_or_unusual_or_not_downloaded(
+    roots, own_cache, monkeypatch, variable, value, source
+):
+    monkeypatch.chdir(own_cache)
+    monkeypatch.setenv(variable, value)
+    monkeypatch.setenv("DOCSHIFT_MODEL", SMALL_MODEL)
+    (roots[0] / "new.py").write_text(source)
+    async with running_editor() as editor:
+        assert await editor.actions(await editor.show(roots[0] / "new.py"), 1)
+        await asyncio.sleep(2)
+    assert not list(own_cache.glob("process/*")) + list(own_cache.glob("empty/models*"))

@@ -8,11 +8,11 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from gguf_export import export
 
 from docshift.errors import ModelError
 from docshift.models.endpoint import Endpoint
 from docshift.models.interface import Slot
+from shift_harness.bench.gguf_export import export
 from support import make_tree, require, run_docshift, wait_until
 
 

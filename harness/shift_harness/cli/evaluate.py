@@ -1,6 +1,7 @@
 """`eval` and `report`."""
 
 import json
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,11 +17,12 @@ from shift_harness.domains.experiment import Experiment
 from shift_harness.domains.methods import METHODS, QUICK
 from shift_harness.domains.prompts import TASKS
 from shift_harness.domains.protocol import PRESETS, Protocol
-from shift_harness.inputs import DataError, require
+from shift_harness.inputs import DataError
 from shift_harness.report.page import render_page
 from shift_harness.report.results import results
 from shift_harness.report.terminal import tables
 from shift_harness.runs.log import Run
+from shift_harness.runs.schedule import scheduling
 
 
 def chosen_protocol(preset: str, **given: Any) -> Protocol:
@@ -39,21 +41,23 @@ def run_experiment(
     as_json: bool,
 ) -> None:
     tasks, methods = (
-        _among("task", tasks or TASKS, TASKS),
-        _among("method", methods or QUICK, METHODS),
+        among("task", tasks or TASKS, TASKS),
+        among("method", methods or QUICK, METHODS),
     )
-    if ray:
-        require("ray", "ray")
-    experiment = Experiment(load(output, corpora), protocol, choose_model(*model), tasks, methods)
-    experiment.choice = ready(experiment.choice, output)
-    name = f"{protocol.granularity}-{digest(json.dumps(experiment.settings()))[:8]}"
-    run = Run(out or Path("shift-runs", name))
-    output.note(f"Logging to {run.folder}. If this is stopped, the same command resumes it.")
-    experiment.run(run, output.counter("Samples"), ray)
+    with scheduling(ray) as scheduler:
+        if scheduler.gpus:
+            os.environ.setdefault("DOCSHIFT_DEVICE", "cuda")
+        choice = choose_model(*model)
+        experiment = Experiment(load(output, corpora), protocol, choice, tasks, methods)
+        experiment.choice = _ready(choice, output)  # after the corpus has proved fit
+        name = f"{protocol.granularity}-{digest(json.dumps(experiment.settings()))[:8]}"
+        run = Run(out or Path("shift-runs", name))
+        output.note(f"Logging to {run.folder}. If this is stopped, the same command resumes it.")
+        experiment.run(run, output.counter("Samples"), scheduler)
     publish(output, run, as_json)
 
 
-def ready(choice: ModelChoice, output: Output) -> ModelChoice:
+def _ready(choice: ModelChoice, output: Output) -> ModelChoice:
     """Download the model, or learn which one an endpoint means."""
     model = connect(choice, output.downloading)
     return replace(choice, model=model.model_name()) if hasattr(model, "model_name") else choice
@@ -73,7 +77,7 @@ def publish(output: Output, run: Run, as_json: bool) -> None:
     output.note(f"Plots, signatures and samples: {shown(page.resolve())}")
 
 
-def _among(what: str, given: Iterable[str], known: Iterable[str]) -> list[str]:
+def among(what: str, given: Iterable[str], known: Iterable[str]) -> list[str]:
     names: Sequence[str] = [name.strip().lower() for each in given for name in each.split(",")]
     if unknown := set(names) - {*known, "all"}:
         raise SettingsError(f"no {what} `{min(unknown)}`; choose among {', '.join(known)}, or all")

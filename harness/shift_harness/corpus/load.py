@@ -7,6 +7,7 @@ from pathlib import Path
 from docshift.errors import SettingsError, describe
 from docshift.workspace.domain import detect_domain, find_root
 from docshift.workspace.index import Progress
+from docshift.workspace.scan import scan
 from shift_harness.corpus.files import SUFFIXES, read_records
 from shift_harness.corpus.mine import mine
 from shift_harness.corpus.packages import load_packages, manifest
@@ -20,12 +21,12 @@ HUB = "hub:"
 def load_corpus(sources: Sequence[str], progress: Progress = lambda *_: None) -> Corpus:
     """Join the default corpus, checkouts, data files, folders of them, and `hub:DATASET/FOLDER`."""
     corpus = Corpus([])
-    for source in sources:
+    for source in (each for named in sources for each in _checkouts_in(named)):
         if source == DEFAULT:
             part = load_packages(manifest(), progress)
         else:
             part = _from_hub(source) if source.startswith(HUB) else _from_disk(Path(source))
-        if not part.records:
+        if not part.records and source in sources:
             raise DataError(f"{source}: holds no documented function")
         for repo, root in part.roots.items():
             if corpus.roots.setdefault(repo, root) != root:
@@ -35,6 +36,13 @@ def load_corpus(sources: Sequence[str], progress: Progress = lambda *_: None) ->
     return corpus
 
 
+def _checkouts_in(source: str) -> list[str]:
+    """A folder that only holds checkouts stands for all of them."""
+    if source == DEFAULT or Path(source, ".git").exists():
+        return [source]
+    return sorted(str(git.parent) for git in Path(source).glob("*/.git")) or [source]
+
+
 def _from_disk(path: Path) -> Corpus:
     if not path.exists():
         raise SettingsError(f"{path}: no such file or folder")
@@ -42,7 +50,8 @@ def _from_disk(path: Path) -> Corpus:
         return Corpus(list(read_records(path)))
     root = find_root(path.resolve(), path.resolve())
     domain = detect_domain(root)
-    if records := list(mine(root, domain.org, domain.repo, path.resolve())):
+    records = list(mine(root, domain.org, domain.repo, path.resolve()))
+    if records or (path / ".git").exists() or any(scan(root, within=path.resolve())):
         return Corpus(records, {f"{domain.org}/{domain.repo}": root})
     return _from_data_folder(path)
 

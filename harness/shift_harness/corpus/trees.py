@@ -47,8 +47,10 @@ def rebuilt(records: Iterable[Record]) -> Files:
 def file_of(record: Record) -> str:
     """Give a record's path, with its language's suffix if it lacks one."""
     language = BY_NAME[record.language]
-    known = language_of(PurePosixPath(record.path)) is language
-    return record.path if known else record.path + language.suffixes[0]
+    found = language_of(PurePosixPath(record.path))
+    return (
+        record.path if found and found.name == language.name else record.path + language.suffixes[0]
+    )
 
 
 def _documented(record: Record) -> str:

@@ -18,7 +18,7 @@ from shift_harness.domains.protocol import Protocol
 from shift_harness.domains.splits import Split, split_corpus, training_pool
 from shift_harness.runs.answers import code_digest, model_revision
 from shift_harness.runs.log import Run, Sample
-from shift_harness.runs.schedule import run_cells
+from shift_harness.runs.schedule import Scheduler
 
 
 @dataclass
@@ -43,13 +43,13 @@ class Experiment:
             "docshift": f"{__version__}+{code_digest()}",
         }
 
-    def run(self, run: Run, progress: Progress, address: str | None = None) -> None:
+    def run(self, run: Run, progress: Progress, scheduler: Scheduler) -> None:
         with run.appending(self.settings()) as append:
             done = frozenset(sample.id for sample in run.samples())
             cells = [cell for cell in self._cells(done) if cell.pending]
             total = sum(len(cell.pending) for cell in cells)
             progress(0, total)
-            samples = run_cells(run_cell, self._shared(cells), cells, address)
+            samples = scheduler.run(run_cell, self._shared(cells), cells)
             for count, sample in enumerate(samples, 1):
                 append(sample)
                 progress(count, total)

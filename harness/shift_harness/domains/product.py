@@ -11,6 +11,7 @@ from shift_harness.corpus.snippet import split_code
 from shift_harness.domains.cell import Answer, Work
 from shift_harness.domains.prompts import Generate, parts_of
 from shift_harness.domains.trials import Trial, hiding, open_tree
+from shift_harness.domains.truth import facts
 
 
 def docshift(work: Work) -> Iterator[Answer]:
@@ -21,10 +22,12 @@ def docshift(work: Work) -> Iterator[Answer]:
             lines = (draft.edit.lead + draft.text).split("\n")
             body = "\n".join(line.rstrip().removeprefix(margin) for line in lines)
             output = work.task.scored(replace(parts_of(record), body=body))
-        else:
-            draft = writer.draft(trial.document, trial.symbol)
-            output = draft.doc.summary if draft.doc else ""
-        return Answer(record, output, [], _named(draft.examples), {"written": draft.text})
+            return Answer(record, output, [], _named(draft.examples), {"written": draft.text})
+        draft = writer.draft(trial.document, trial.symbol)
+        related = writer.examples_for_doc(trial.document, trial.symbol)
+        details = {"written": draft.text, "facts": facts(trial, draft, related)}
+        output = draft.doc.summary if draft.doc else ""
+        return Answer(record, output, [], _named(draft.examples), details)
 
     return _trials(work, attempt)
 
@@ -49,7 +52,7 @@ def _trials(work: Work, attempt: Callable[[Writer, Trial, Record], Answer]) -> I
     model = work.model
     writer = Writer(model.choice, model)
     for record in work.cell.pending:
-        workspace = open_tree(record.repo, work.shared.trees[record.domain("repo")], writer)
+        workspace = open_tree(record.repo, work.shared.trees[record.domain("repo")])
         model.prompts.clear()
         try:
             with hiding(workspace, record, work.cell.task) as trial:

@@ -35,7 +35,7 @@ def _as_the_product_ranks(
 ) -> list[list[Record]]:
     writer = Writer(model.choice, model)
     numbered = (replace(record, path=str(number)) for number, record in enumerate(pool))
-    workspace, ranked = open_tree("pool", rebuilt(numbered), writer), []
+    workspace, ranked = open_tree("pool", rebuilt(numbered)), []
     for record in queries:
         found = in_file(record.code, record.language)
         assert found, "only samples that parse are tested"

@@ -15,7 +15,6 @@ from docshift.syntax.source import read_source
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.workspace import Workspace
 from docshift.writer.document import Document
-from docshift.writer.pipeline import Writer
 from shift_harness.corpus.files import write_new_tree
 from shift_harness.corpus.record import Record
 from shift_harness.corpus.snippet import body_span
@@ -31,8 +30,8 @@ class Trial:
     real: Symbol  # as its authors left it
 
 
-def open_tree(name: str, files: Files, writer: Writer) -> Workspace:
-    """Give a workspace on a copy of some files, fully indexed, whose index is then private."""
+def open_tree(name: str, files: Files) -> Workspace:
+    """Give a workspace on a copy of some files, whose index is private."""
     content = digest(" ".join(f"{path} {digest(data)}" for path, data in sorted(files.items())))
     root = cache_folder("trees") / content / name
     if root not in _opened:
@@ -41,7 +40,6 @@ def open_tree(name: str, files: Files, writer: Writer) -> Workspace:
                 write_new_tree(root, files)
             workspace = Workspace(root)
             workspace.refresh()
-            writer.build_vectors(workspace)
         workspace.index.database.detach()
         _opened.clear()
         _opened[root] = workspace
@@ -53,7 +51,7 @@ def hiding(workspace: Workspace, record: Record, task: str) -> Iterator[Trial]:
     """Take a sample's doc or body out of its file and out of the index, for a while."""
     path = file_of(record)
     source = read_source(workspace.root / path)
-    number = _position(source.parsed, record)
+    number = position_in(source.parsed, record)
     real = source.parsed.symbols[number]
     data = (
         without_docs(source.parsed, [real]) if task == "summarize" else emptied(source.parsed, real)
@@ -85,7 +83,7 @@ def emptied(parsed: Parsed, symbol: Symbol) -> bytes:
     return parsed.data[:start] + body[len(body.rstrip()) :] + parsed.data[end:]
 
 
-def _position(parsed: Parsed, record: Record) -> int:
+def position_in(parsed: Parsed, record: Record) -> int:
     code = flatten(record.code)
     found = [
         (symbol.line != record.line, symbol.end - symbol.start, number)

@@ -1,7 +1,7 @@
 """Score a run from its log alone."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from itertools import combinations
 from typing import Any
@@ -13,6 +13,7 @@ from shift_harness.domains.methods import METHODS
 from shift_harness.metrics.bootstrap import Estimate, Tally, paired
 from shift_harness.metrics.metric import Pair
 from shift_harness.metrics.tasks import METRICS, headline
+from shift_harness.report.truth import measure, truth
 from shift_harness.runs.log import FORMAT_VERSION, Sample
 
 _FEWEST = 5  # domains, below which a bootstrap is too sure of itself to give a verdict
@@ -34,7 +35,8 @@ def scores_of(tally: Tally) -> dict[str, Any]:
 
 def results(settings: dict[str, Any], samples: Sequence[Sample]) -> dict[str, Any]:
     groups: dict[tuple[str, str], dict[str, list[Pair]]] = defaultdict(lambda: defaultdict(list))
-    for sample in sorted(samples, key=_order):
+    samples = sorted(samples, key=_order)
+    for sample in samples:
         groups[sample.task, sample.method][sample.domain].append(pair_of(sample))
     tallies = {key: Tally(METRICS[key[0]], group) for key, group in groups.items()}
     signature = "|".join(f"{name}:{value}" for name, value in settings.items())
@@ -56,6 +58,7 @@ def results(settings: dict[str, Any], samples: Sequence[Sample]) -> dict[str, An
         "rows": rows,
         "comparisons": list(_comparisons(tallies)),
         "findings": list(_findings(tallies, settings["granularity"])),
+        "product": [*_leads(tallies), *truth(samples)],
     }
 
 
@@ -78,18 +81,31 @@ def _comparisons(tallies: Tallies) -> Iterator[dict[str, Any]]:
             yield names | asdict(paired(np.subtract, *scored))
 
 
+def _leads(tallies: Tallies) -> Iterator[dict[str, Any]]:
+    for task, method in tallies:
+        keys = [(task, "docshift"), (task, method)]
+        if method in ("icl-random", "copy-nearest") and (ratio := _ratio(tallies, np.divide, keys)):
+            yield measure(f"{headline(task)} over that of {method}", ratio)
+
+
+def _ratio(
+    tallies: Tallies, ratio: Callable[..., np.ndarray], keys: Sequence[tuple[str, str]]
+) -> Estimate | None:
+    scored = _comparable(tallies, keys)
+    above_zero = scored and all(tally.scores(name).all() for tally, name in scored)
+    return paired(ratio, *scored) if above_zero else None
+
+
 def _findings(tallies: Tallies, granularity: str) -> Iterator[dict[str, Any]]:
     for finding in paper.FINDINGS:
-        scored = _comparable(tallies, finding.scores)
-        if scored and all(tally.scores(name).all() for tally, name in scored):
-            ratio = paired(finding.ratio, *scored)
+        if ratio := _ratio(tallies, finding.ratio, finding.scores):
             theirs = finding.ratio(*(paper.figure(*key, granularity) for key in finding.scores))
             yield {
                 "claim": finding.claim,
                 "value": ratio.value,
                 "interval": ratio.interval,
                 "paper": float(theirs),
-                "verdict": _verdict(finding, ratio, len(scored[0][0].clusters)),
+                "verdict": _verdict(finding, ratio, len(tallies[finding.scores[0]].clusters)),
             }
 
 

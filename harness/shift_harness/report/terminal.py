@@ -35,6 +35,8 @@ def tables(results: dict[str, Any]) -> Iterator[Table]:
         rows = [row for row in results["rows"] if row["task"] == task]
         title = f"{task}: {rows[-1]['samples']} samples, {rows[-1]['domains']} domains"
         yield table(title, [_line(row, results["comparisons"]) for row in rows])
+    if results["product"]:
+        yield table("The product", list(map(_measure, results["product"])))
     if results["findings"]:
         yield table("The paper's findings", list(map(_finding, results["findings"])))
 
@@ -59,3 +61,8 @@ def _finding(finding: dict[str, Any]) -> dict[str, str]:
         "paper": figure(finding["paper"], form=".2f"),
         "verdict": finding["verdict"],
     }
+
+
+def _measure(row: dict[str, Any]) -> dict[str, str]:
+    form = ".2f" if " over " in row["measure"] else ".1f"
+    return {"measure": row["measure"], "value [95%]": figure(row["value"], row["interval"], form)}

@@ -58,7 +58,7 @@ class CachedModel:
 
     def fill(self, prefix: str, slots: Sequence[Slot], check: Check = lambda: None) -> list[str]:
         self.prompts += [prefix + slot.cue for slot in slots]
-        asked = [{name: v for name, v in asdict(slot).items() if v != ""} for slot in slots]
+        asked = [{name: v for name, v in asdict(slot).items() if v != ()} for slot in slots]
         key = digest(json.dumps([self._identity, prefix, asked]))
         if (value := self._get(key)) is None:
             value = json.dumps(self._model.fill(prefix, slots, check)).encode()

@@ -1,15 +1,20 @@
-"""Write SmolLM2 in the format that llama.cpp serves."""
+"""Write a SmolLM2 model as Q8_0 GGUF, which llama.cpp and OpenVINO read."""
+
+from pathlib import Path
 
 import gguf
-import numpy as np
 
+from docshift.errors import SettingsError
 from docshift.models.weights import Weights, read_json
 
 
-def export(folder, target):
+def export(folder: Path, target: Path) -> None:
     config, tokenizer = read_json(folder / "config.json"), read_json(folder / "tokenizer.json")
+    if config["model_type"] != "llama" or config["vocab_size"] != 49152:
+        raise SettingsError("the peers can be given only a SmolLM2 model")
     layers, heads = config["num_hidden_layers"], config["num_attention_heads"]
     writer = gguf.GGUFWriter(target, "llama")
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
     writer.add_block_count(layers)
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -41,9 +46,8 @@ def export(folder, target):
             if source.endswith(("q_proj", "k_proj")):  # llama.cpp rotates neighbours, not halves.
                 halves = tensor.reshape(-1, 2, size // 2, tensor.shape[1])
                 tensor = halves.transpose(0, 2, 1, 3).reshape(tensor.shape)
-            writer.add_tensor(
-                f"{name}.weight", tensor.astype(np.float16) if tensor.ndim > 1 else tensor
-            )
+            kind = gguf.GGMLQuantizationType["Q8_0" if tensor.ndim > 1 else "F32"]
+            writer.add_tensor(f"{name}.weight", gguf.quantize(tensor, kind), raw_dtype=kind)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

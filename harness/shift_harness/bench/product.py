@@ -1,0 +1,87 @@
+"""Time the product through the interfaces that users call."""
+
+import asyncio
+import json
+import statistics
+import subprocess
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+
+from docshift.errors import DocshiftError
+from docshift.models.address import process_file
+from shift_harness.bench.editor import Editor, program, running_editor
+from shift_harness.bench.workload import Job
+
+_RESTED = 4  # docs
+_PROBE_SECONDS = 0.25
+
+
+@dataclass
+class EditorTimes:
+    docs: list[float] = field(default_factory=list)
+    rested: list[float] = field(default_factory=list)
+    idle: list[float] = field(default_factory=list)
+    busy: list[float] = field(default_factory=list)
+    declined: int = 0
+
+
+def timed(command: Sequence[str | Path | None]) -> float:
+    """Run a command whose findings or declined docs, which give status 1, are no failure."""
+    started = time.perf_counter()
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True)
+    if done.returncode not in (0, 1):
+        raise DocshiftError(f"{command[0]} failed: {done.stderr.strip()[-300:]}")
+    return time.perf_counter() - started
+
+
+def write_folder(jobs: Sequence[Job]) -> float:
+    return timed([program("docshift"), "write", "--diff", *(f"{j.path}:{j.line}" for j in jobs)])
+
+
+def model_process() -> psutil.Process:
+    return psutil.Process(json.loads(process_file("json").read_bytes())["pid"])
+
+
+async def in_the_editor(warm_up: Job, jobs: Sequence[Job]) -> EditorTimes:
+    times = EditorTimes()
+    async with running_editor() as editor:
+        await editor.write_doc(await editor.show(warm_up.path), warm_up.line - 1)
+        editor.messages.clear()
+        for job in jobs:
+            uri = await editor.show(job.path)
+            times.idle.append(statistics.median([await _probe(editor, uri) for _ in range(5)]))
+            writing = asyncio.create_task(editor.write_doc(uri, job.line - 1))
+            while not (await asyncio.wait([writing], timeout=_PROBE_SECONDS))[0]:
+                times.busy.append(await _probe(editor, uri))
+            times.docs.append(writing.result())
+        times.declined = len(editor.messages)
+        for job in [job for job in jobs if job.usual][:_RESTED]:
+            await editor.actions(job.path.as_uri(), job.line - 1)
+            await asyncio.sleep(1)
+            await _until_quiet()
+            times.rested.append(await editor.write_doc(job.path.as_uri(), job.line - 1))
+    return times
+
+
+async def memory(path: Path, line: int) -> float:
+    """Give the gigabytes that a server and the model process hold, after a doc."""
+    async with running_editor() as editor:
+        await editor.write_doc(await editor.show(path), line - 1)
+        return float(editor.process.memory_info().rss + model_process().memory_info().rss) / 1e9
+
+
+async def _probe(editor: Editor, uri: str) -> float:
+    """Time a request at the top of a file, after a pause like a user's."""
+    await asyncio.sleep(0.02)
+    started = time.perf_counter()
+    await editor.actions(uri, 0)
+    return time.perf_counter() - started
+
+
+async def _until_quiet() -> None:
+    while await asyncio.to_thread(model_process().cpu_percent, 0.5) > 10:
+        pass

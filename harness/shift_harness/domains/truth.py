@@ -1,0 +1,72 @@
+"""What a whole doc of the product's shows beside the real one, beyond its summary's score."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from docshift.comments.doc import Doc
+from docshift.comments.read import read_doc
+from docshift.config import SECTIONS
+from docshift.scores.bleu import is_parroted
+from docshift.workspace.example import Example
+from docshift.workspace.terms import words
+from docshift.writer.checks import only_restates
+from docshift.writer.edits import apply
+from docshift.writer.pipeline import Draft
+from shift_harness.domains.trials import Trial
+
+# Wider than the product's own check, and apart from it.
+_LITERAL = re.compile(r"https?://\S+|(?<=`)[\w.]+|\w*(?:[_\d]|[a-z][A-Z])\w*")
+CONVENTION = {
+    "style": ("style",),
+    "sections": SECTIONS,
+    "types": ("param_types", "return_types"),
+    "layout": ("quotes", "one_line", "summary_below", "blank_before_sections", "hyphen"),
+}
+
+
+def facts(trial: Trial, draft: Draft, related: Sequence[Example]) -> dict[str, Any]:
+    parsed, name = trial.document.parsed, trial.real.qualified_name
+    written = next(
+        symbol
+        for symbol in apply(parsed, [draft.edit]).symbols
+        if symbol.doc and symbol.doc.text == draft.edit.content and symbol.qualified_name == name
+    )
+    (ours, form), (real, real_form) = (read_doc(s, parsed.language) for s in (written, trial.real))
+    strangers = [e.doc.summary for e in draft.examples if e.name != trial.real.name]
+    shown = " ".join(f"{e.code} {_prose(e.doc)}" for e in draft.examples)
+    known = (
+        f"{trial.document.relative_path} {parsed.text} true false null undefined True False None"
+    )
+    differing = {
+        trait for trait in form.keys() & real_form.keys() if form[trait] != real_form[trait]
+    }
+    return {
+        "parroted": is_parroted(ours.summary, real.summary, strangers),
+        "borrowed": [w for w in _LITERAL.findall(_prose(ours)) if w in shown and w not in known],
+        "restates": None
+        if only_restates(real.summary, name)
+        else only_restates(ours.summary, name),
+        "differs": [part for part, traits in CONVENTION.items() if differing.intersection(traits)],
+        "params": [
+            {"real": entry.text, **_descriptions(entry.name, ours, related)}
+            for entry in real.params
+            if entry.text and entry.name in trial.real.param_names
+        ],
+    }
+
+
+def _prose(doc: Doc) -> str:
+    return " ".join([doc.summary, *(e.text for name in SECTIONS for e in doc.section(name))])
+
+
+def _descriptions(name: str, ours: Doc, related: Sequence[Example]) -> dict[str, str]:
+    """Give the product's text for a parameter, and what each way of reusing one would give."""
+    texts = [e.text for each in related for e in each.doc.params if e.name == name and e.text]
+    texts = texts or [f"The {' '.join(words(name))}."]
+    return {
+        "docshift": next((entry.text for entry in ours.params if entry.name == name), ""),
+        "nearest": texts[0],
+        "commonest": Counter(texts).most_common(1)[0][0],
+    }
