@@ -140,6 +140,7 @@ def test_files_as_people_save_them(tmp_path, predictions, references):
         ("summarize", b"a\n", b"x\ny\n", "1 lines for 2"),
         ("summarize", b"0\ta\n", b"0\tx\n1\ty\n", "nothing for id 1"),
         ("summarize", b"a\n\xe9\n", b"x\ny\n", "p:2: not UTF-8"),
+        ("summarize", b"0\ta\n1\tb\n", b"x\ny\n", "r:1: has no id"),
         ("defect", b"0 1\n1 yes\n", b"0 1\n1 0\n", "p:2: must be"),
     ],
 )

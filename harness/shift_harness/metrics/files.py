@@ -24,6 +24,9 @@ def read_pairs(task: str, language: str, predictions: Path, references: Path) ->
         if missing := [key for key, _ in wanted if key not in outputs]:
             raise DataError(f"{predictions}: has nothing for id {missing[0]}")
         return [Pair(outputs[key], text, language) for key, text in wanted]
+    if written and all(re.match(r"\d+\t", line) for _, line in written[:3]):
+        place = next(place for place, line in real if line and not _WITH_ID.fullmatch(line))
+        raise DataError(f"{place}: has no id, though the predictions do")
     # A blank line among the predictions is an empty one, unless it is past the last reference.
     if len(written) < len(real) or any(line.strip() for _, line in written[len(real) :]):
         raise DataError(f"{predictions}: has {len(written)} lines for {len(real)} references")

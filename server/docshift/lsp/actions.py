@@ -9,7 +9,7 @@ from docshift.models.interface import Check
 from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
 from docshift.writer.document import Document
-from docshift.writer.edits import Edit, apply, place
+from docshift.writer.edits import Edit, place, verify
 from docshift.writer.implement import apply_body, place_body, require_stub
 from docshift.writer.pipeline import Draft, Writer
 
@@ -37,7 +37,7 @@ def _without_doc(parsed: Parsed, symbol: Symbol) -> Symbol | None:
 
 def _settle_doc(parsed: Parsed, symbol: Symbol, draft: Draft) -> Edit:
     edit = place(parsed, symbol, draft.text, draft.gap)
-    apply(parsed, [edit])
+    verify(parsed, edit)
     return edit
 
 

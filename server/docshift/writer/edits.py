@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from tree_sitter import Node
 
@@ -10,6 +11,8 @@ from docshift.errors import SourceError
 from docshift.syntax.parse import Parsed
 from docshift.syntax.recovery import error_spans
 from docshift.syntax.symbols import Placement, Symbol
+
+_verified: WeakKeyDictionary[Parsed, object] = WeakKeyDictionary()  # each text's last good edit
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,14 @@ def apply(parsed: Parsed, edits: Sequence[Edit]) -> Parsed:
     ):
         raise SourceError("the doc would change the code")
     return result
+
+
+def verify(parsed: Parsed, edit: Edit) -> None:
+    """Refuse an edit as `apply` does. One that was verified ahead of need is not checked again."""
+    key = (edit.symbol.start, edit.start, edit.end, edit.lead, edit.content, edit.trail)
+    if _verified.get(parsed) != key:
+        apply(parsed, [edit])
+        _verified[parsed] = key
 
 
 def apply_what_holds(parsed: Parsed, edits: Sequence[Edit]) -> tuple[Parsed, dict[int, str]]:

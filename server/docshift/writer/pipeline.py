@@ -24,7 +24,7 @@ from docshift.workspace.workspace import Workspace
 from docshift.writer.body_prompt import BodyPrompt
 from docshift.writer.compose import EXAMPLES, Composer
 from docshift.writer.document import Document
-from docshift.writer.edits import Edit, place
+from docshift.writer.edits import Edit, place, verify
 from docshift.writer.implement import Implementer, place_body, require_stub
 from docshift.writer.outline import Outliner
 
@@ -71,7 +71,7 @@ class Writer:
         return Draft(text, edit, examples, time.perf_counter() - started, doc, convention.gap)
 
     def rehearse(self, document: Document, symbol: Symbol, check: Check) -> None:
-        """Have the model's part of a doc ready. This never downloads, nor sends code anywhere."""
+        """Have the slow parts of a doc ready. This never downloads, nor sends code anywhere."""
 
         def refuse(*_: object) -> None:
             raise Cancelled
@@ -83,7 +83,7 @@ class Writer:
             if isinstance(model, LocalModel):
                 understudy = copy(self)
                 understudy._model = model.understudy()
-                understudy.draft(document, symbol, check)
+                verify(document.parsed, understudy.draft(document, symbol, check).edit)
 
     def implement(self, document: Document, symbol: Symbol, check: Check = lambda: None) -> Draft:
         prompt = _body_prompt(document, symbol)
