@@ -110,7 +110,8 @@ class Bench:
             for copy in range(copies):
                 shutil.copytree(root, tree / f"copy{copy}")
             seconds, total = product.timed([*index, tree]), f"{copies * functions:,}"
-            yield row(f"indexing {total} functions", seconds, {"if linear": first * copies})
+            if copies > 1:
+                yield row(f"indexing {total} functions", seconds, {"if linear": first * copies})
             yield row(f"reopening {total}", product.timed([*index, tree]), {"first time": seconds})
             if not number:
                 yield row(f"memory with {total} functions", self._memory(tree), {}, "GB")

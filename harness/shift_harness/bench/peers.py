@@ -80,9 +80,10 @@ def openvino(folder: Path, gguf: Path, threads: int) -> Iterator[Complete]:
 def transformers(folder: Path, gguf: Path, threads: int) -> Iterator[Complete]:
     """In float32: torch's own int8 for CPUs is deprecated, and garbles this model's docs."""
     import torch
-    from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
+    from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, logging
 
     torch.set_num_threads(threads)
+    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     model: Any = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
     tokenizer: Any = AutoTokenizer.from_pretrained(folder, padding_side="left")
     cache, cached = DynamicCache(), list[int]()

@@ -11,13 +11,14 @@ from docshift.errors import Cancelled, DocshiftError
 from docshift.models.interface import Check
 
 _REST_SECONDS = 0.4
+_OFF = ("off", "no", "false", "0")
 
 
 class Rehearsal:
     """One doc at a time, once. Whatever the user does next stops it."""
 
     def __init__(self) -> None:
-        self._wanted = os.environ.get("DOCSHIFT_PREPARE", "").strip().lower() != "off"
+        self._wanted = os.environ.get("DOCSHIFT_PREPARE", "").strip().lower() not in _OFF
         self._subject: object = None
         self._stopped = threading.Event()
         self._task: asyncio.Task[None] | None = None
