@@ -55,10 +55,8 @@ class Bench:
 
         (warm_up, *single), folder = jobs(singles + 1, True), jobs(together, False)
         self.note("Timing docshift")
-        ours, whole = (
-            asyncio.run(product.in_the_editor(warm_up, single)),
-            product.write_folder(folder),
-        )
+        ours = asyncio.run(product.in_the_editor(warm_up, single))
+        whole = product.write_folder(folder)
         theirs = dict(self._peers(peers, warm_up, single, folder))
 
         def at(percent: int) -> dict[str, float]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import statistics
 import subprocess
 import time
@@ -29,17 +30,18 @@ class EditorTimes:
     declined: int = 0
 
 
-def timed(command: Sequence[str | Path | None]) -> float:
-    """Run a command whose findings or declined docs, which give status 1, are no failure."""
+def timed(command: Sequence[str | Path | None], lines: int = 0) -> float:
+    """Run a command that must print some lines. Status 1 may be just a finding."""
     started = time.perf_counter()
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True)
-    if done.returncode not in (0, 1):
+    if done.returncode not in (0, 1) or done.stdout.count("\n") < lines:
         raise DocshiftError(f"{command[0]} failed: {done.stderr.strip()[-300:]}")
     return time.perf_counter() - started
 
 
 def write_folder(jobs: Sequence[Job]) -> float:
-    return timed([program("docshift"), "write", "--diff", *(f"{j.path}:{j.line}" for j in jobs)])
+    targets = (f"{job.path}:{job.line}" for job in jobs)
+    return timed([program("docshift"), "write", "--json", *targets], math.ceil(0.9 * len(jobs)))
 
 
 def model_process() -> psutil.Process:

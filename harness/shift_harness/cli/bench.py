@@ -2,8 +2,8 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from itertools import chain
 from pathlib import Path
 from unittest.mock import patch
 
@@ -46,12 +46,8 @@ def run_bench(
         stack.enter_context(patch.dict(os.environ, own))
         stack.callback(_stop_model_process)
         bench = Bench(corpus, choice, scratch, output.note)
-
-        def measured() -> Iterator[Row]:
-            yield from bench.docs(_FOR_DOCS, docs, folder, peers) if docs else ()
-            yield from bench.scanning(_FOR_SCANNING, [size for size in functions if size])
-
-        for row in measured():
+        of_docs = bench.docs(_FOR_DOCS, docs, folder, peers) if docs else ()
+        for row in chain(of_docs, bench.scanning(_FOR_SCANNING, list(filter(None, functions)))):
             rows.append(row)
             if as_json:
                 output.record(row)

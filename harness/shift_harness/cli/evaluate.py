@@ -40,10 +40,8 @@ def run_experiment(
     ray: str | None,
     as_json: bool,
 ) -> None:
-    tasks, methods = (
-        among("task", tasks or TASKS, TASKS),
-        among("method", methods or QUICK, METHODS),
-    )
+    tasks = among("task", tasks or TASKS, TASKS)
+    methods = among("method", methods or QUICK, METHODS)
     with scheduling(ray) as scheduler:
         if scheduler.gpus:
             os.environ.setdefault("DOCSHIFT_DEVICE", "cuda")

@@ -10,31 +10,39 @@ from contextlib import suppress
 from docshift.errors import Cancelled, DocshiftError
 from docshift.models.interface import Check
 
+Work = Callable[[Check], Awaitable[None]]
+
 _REST_SECONDS = 0.4
 _OFF = ("off", "no", "false", "0")
 
 
 class Rehearsal:
-    """One doc at a time, once. Whatever the user does next stops it."""
+    """One doc at a time. Whatever the user does next stops it."""
 
     def __init__(self) -> None:
         self._wanted = os.environ.get("DOCSHIFT_PREPARE", "").strip().lower() not in _OFF
-        self._subject: object = None
+        self._current: tuple[object, Work] | None = None  # its subject, and how to write it
         self._stopped = threading.Event()
         self._task: asyncio.Task[None] | None = None
 
-    def start(self, subject: object, work: Callable[[Check], Awaitable[None]]) -> None:
-        if self._wanted and subject != self._subject:
+    def start(self, subject: object, work: Work) -> None:
+        if self._wanted and not (self._current and self._current[0] == subject):
             self.stop()
-            self._subject, self._stopped = subject, threading.Event()
+            self._current, self._stopped = (subject, work), threading.Event()
             self._task = asyncio.create_task(_after_a_rest(work, self._stopped))
 
+    def repeat(self) -> None:
+        """Begin again where the cursor still rests, since other examples may now be chosen."""
+        if current := self._current:
+            self.stop()
+            self.start(*current)
+
     def stop(self) -> None:
-        self._subject = None
+        self._current = None
         self._stopped.set()
 
 
-async def _after_a_rest(work: Callable[[Check], Awaitable[None]], stopped: threading.Event) -> None:
+async def _after_a_rest(work: Work, stopped: threading.Event) -> None:
     def check() -> None:
         if stopped.is_set():
             raise Cancelled

@@ -63,6 +63,7 @@ class Session(LanguageServer):
                     await in_thread(lambda: build(workspace, check=job.check))
         except (Cancelled, DocshiftError) as error:
             logging.getLogger(__name__).warning("retrieving without vectors: %s", describe(error))
+        self.rehearsal.repeat()
 
     def report_server_error(
         self, error: Exception, source: type[PyglsError | JsonRpcException]
