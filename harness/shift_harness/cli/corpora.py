@@ -43,13 +43,13 @@ def show_census(
 
 
 def make_bank(output: Output, sources: list[str] | None, remove: bool, as_json: bool) -> None:
-    corpus = Corpus([]) if remove else load(output, sources).with_code()
+    if remove:
+        shutil.rmtree(corpus_bank.bank_root().parent)
+        return
+    corpus = load(output, sources).with_code()
     with corpus_bank.replacing() as root:
         for repo in corpus.repos:
             write_files(root / repo, tree_of(corpus, repo))
-    if remove:
-        shutil.rmtree(corpus_bank.bank_root())
-        return
     bank, encoder = corpus_bank.CorpusBank(), Encoder(choose_model())
     bank.refresh(output.counter("Indexing"))
     encoder.download(output.downloading)

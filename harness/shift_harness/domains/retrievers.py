@@ -40,7 +40,8 @@ def _as_the_product_ranks(
         found = in_file(record.code, record.language)
         assert found, "only samples that parse are tested"
         (parsed, symbol), source = found, task.source(record)
-        symbol.name *= symbol.name in source
+        if symbol.name not in source:  # Then the name is part of the answer.
+            symbol.name = ""
         query = Query("query", symbol, source, parsed.language.family)
         own = (e for e in writer.retrieve(workspace, query, 1) if e.origin == "repo")
         ranked.append([pool[int(PurePosixPath(example.path).stem)] for example in own])

@@ -35,7 +35,7 @@ def facts(trial: Trial, draft: Draft, related: Sequence[Example]) -> dict[str, A
     )
     (ours, form), (real, real_form) = (read_doc(s, parsed.language) for s in (written, trial.real))
     strangers = [e.doc.summary for e in draft.examples if e.name != trial.real.name]
-    shown = " ".join(f"{e.code} {_prose(e.doc)}" for e in draft.examples)
+    shown = " ".join(f"{e.code} {e.doc.prose}" for e in draft.examples)
     known = (
         f"{trial.document.relative_path} {parsed.text} true false null undefined True False None"
     )
@@ -44,7 +44,7 @@ def facts(trial: Trial, draft: Draft, related: Sequence[Example]) -> dict[str, A
     }
     return {
         "parroted": is_parroted(ours.summary, real.summary, strangers),
-        "borrowed": [w for w in _LITERAL.findall(_prose(ours)) if w in shown and w not in known],
+        "borrowed": [w for w in _LITERAL.findall(ours.prose) if w in shown and w not in known],
         "restates": None
         if only_restates(real.summary, name)
         else only_restates(ours.summary, name),
@@ -55,10 +55,6 @@ def facts(trial: Trial, draft: Draft, related: Sequence[Example]) -> dict[str, A
             if entry.text and entry.name in trial.real.param_names
         ],
     }
-
-
-def _prose(doc: Doc) -> str:
-    return " ".join([doc.summary, *(e.text for name in SECTIONS for e in doc.section(name))])
 
 
 def _descriptions(name: str, ours: Doc, related: Sequence[Example]) -> dict[str, str]:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from docshift.config import SECTIONS
+
 # What one doc shows of its repository's habits, keyed by the fields of `Convention`.
 Traits = dict[str, str | int | bool]
 
@@ -33,3 +35,8 @@ class Doc:
     def section(self, name: str) -> list[Entry]:
         entries: list[Entry] = getattr(self, name)
         return entries
+
+    @property
+    def prose(self) -> str:
+        """The summary, and the text of every entry."""
+        return " ".join([self.summary, *(e.text for name in SECTIONS for e in self.section(name))])

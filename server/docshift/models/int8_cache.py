@@ -22,7 +22,7 @@ def common_start(first: Sequence[int], second: Sequence[int]) -> int:
 
 
 class BranchingCache:
-    """A token sees its own branch, and the prefix up to where that branch forks."""
+    """A token sees its own branch, and the prefix."""
 
     def __init__(self, model: Path, shape: Shape, threads: int) -> None:
         self._session = open_session(model, threads)
@@ -30,7 +30,6 @@ class BranchingCache:
         self._binding = self._session.io_binding()
         self._prefix: list[int] = []
         self._branches = np.empty(0, np.int64)  # of each token in the store
-        self.forks: dict[int, int] = {}  # of the branches that see only some of the prefix
 
     def read(self, tokens: list[int], check: Check) -> None:
         """Hold exactly this prefix, keeping what the last one has in common with it."""
@@ -61,7 +60,7 @@ class BranchingCache:
             self._branches = self._branches[: np.flatnonzero(self._branches != _DROPPED)[-1] + 1]
 
     def _keep(self, count: int) -> None:
-        self._prefix, self._branches, self.forks = self._prefix[:count], self._branches[:count], {}
+        self._prefix, self._branches = self._prefix[:count], self._branches[:count]
 
     def _run(
         self, tokens: Mapping[int, list[int]], rows: list[int]
@@ -69,8 +68,7 @@ class BranchingCache:
         new = np.repeat(list(tokens), [len(each) for each in tokens.values()])
         branches = np.concatenate([self._branches, new])
         total, places = len(branches), np.arange(len(branches))
-        forks = np.array([self.forks.get(branch, total) for branch in new.tolist()])[:, None]
-        visible = (branches == new[:, None]) | ((branches == _SHARED) & (places < forks))
+        visible = (branches == new[:, None]) | (branches == _SHARED)
         visible &= places <= places[-len(new) :, None]
         self._reserve(total)
         inputs = {

@@ -37,7 +37,7 @@ class Borrowing:
 
     def damping(self, examples: Sequence[Example]) -> tuple[tuple[str, float], ...]:
         """Give a pattern for the words in which the examples' docs speak of their own code."""
-        subjects = sorted(set().union(*(self._subject(e, _prose(e)) for e in examples)))
+        subjects = sorted(set().union(*(self._subject(e, e.doc.prose) for e in examples)))
         return ((rf"(?i)\b(?:{'|'.join(subjects)})", _DAMPING),) if subjects else ()
 
     def lenders(self, summary: str, examples: Sequence[Example]) -> list[Example]:
@@ -71,8 +71,3 @@ class Borrowing:
 
     def _foreign(self, text: str) -> set[str]:
         return {stem for stem in stems(text) - self._known if len(stem) > 2}
-
-
-def _prose(example: Example) -> str:
-    entries = (entry.text for name in SECTIONS for entry in example.doc.section(name))
-    return " ".join([example.doc.summary, *entries])
