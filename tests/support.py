@@ -70,6 +70,15 @@ def make_tree(root, files):
     return root.resolve()
 
 
+def documented_module(noun, count, first=0):
+    verbs = ["open", "close", "paint", "weigh", "move", "clean", "count", "sell", "mend", "test"]
+    return "".join(
+        f'def {verbs[n % 10]}_{noun}_{n}({noun}):\n    """{verbs[n % 10].title()} the {noun}'
+        f' in room {n}."""\n    return {noun}.{verbs[n % 10]}({n})\n\n\n'
+        for n in range(first, first + count)
+    )
+
+
 def git(folder, *arguments):
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
     command = ["git", "-C", folder, *identity, "-c", "protocol.file.allow=always", *arguments]

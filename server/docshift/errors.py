@@ -21,6 +21,11 @@ class Cancelled(Exception):
     """The caller no longer wants the result."""
 
 
+def is_out_of_gpu_memory(error: RuntimeError) -> bool:
+    """torch's allocator has a class for this, but the driver, cuBLAS and Metal have only words."""
+    return any(sign in str(error) for sign in ("out of memory", "ALLOC_FAILED"))
+
+
 def describe(error: BaseException) -> str:
     """Give an exception's cause in one line."""
     if isinstance(error, OSError) and error.strerror:

@@ -26,6 +26,7 @@ from support import make_tree
 
 PROTOCOL = replace(PRESETS["quick"], granularity="repo", threshold=12, samples=4)
 CHOICE = ModelChoice("fake", "cpu")
+PROMPTED = tuple(name for name, method in METHODS.items() if method.group == "all")
 
 
 class Notes:
@@ -57,7 +58,7 @@ def model(own_cache, monkeypatch):
     answers.cached_model.cache_clear()
 
 
-def run(folder, protocol=PROTOCOL, methods=tuple(METHODS), source=None):
+def run(folder, protocol=PROTOCOL, methods=PROMPTED, source=None):
     tasks = ["summarize", "generate"]
     experiment = Experiment(source or Corpus(corpus()), protocol, CHOICE, tasks, methods)
     experiment.run(Run(folder), lambda *_: None, Scheduler())
@@ -77,7 +78,7 @@ def assert_no_leak(samples):
 @pytest.mark.parametrize("signatures", [True, False])
 def test_the_answer_cannot_reach_a_prompt(tmp_path, model, retriever, signatures):
     samples = run(tmp_path, replace(PROTOCOL, retriever=retriever, signatures=signatures))
-    assert len(samples) == 2 * 4 * (len(METHODS) + 1)
+    assert len(samples) == 2 * 4 * (len(PROMPTED) + 1)
     assert_no_leak(samples)
 
 

@@ -1,5 +1,3 @@
-import json
-import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -10,12 +8,17 @@ import transformers
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import tiny_models
 from docshift.errors import Cancelled
-from docshift.models import int8_runtime
+from docshift.models import branching_runtime, host
+from docshift.models.branching_runtime import BranchingRuntime
+from docshift.models.cuda_decoder import CudaDecoder
 from docshift.models.download import locate
-from docshift.models.int8_runtime import Int8Runtime
+from docshift.models.int8_decoder import Int8Decoder
 from docshift.models.interface import Slot
+from docshift.models.lora import is_plain_lora
 from docshift.models.torch_runtime import TorchRuntime
+from docshift.models.weights import Shape, is_plain_llama
 
 PREFIX = "Country: France. Capital: Paris\nCountry: Spain. Capital: Madrid\n"
 SLOTS = [Slot("Country: Italy. Capital:", 8), Slot("Country: the state of Japan. Capital:", 8)]
@@ -29,12 +32,20 @@ def firsts(texts):
     return [text.split()[0] for text in texts]
 
 
+def branching(folder, kind="int8"):
+    """Give the int8 runtime, or the GPU's on some device."""
+    if kind == "cuda" and not torch.cuda.is_available():
+        pytest.skip("no cuda device")
+    decoder, last = (Int8Decoder, 2) if kind == "int8" else (CudaDecoder, kind)
+    return BranchingRuntime(folder, decoder(folder, Shape.of(folder), last))
+
+
 @pytest.fixture(scope="module")
 def int8(small_model):
-    return Int8Runtime(small_model, None, 2)
+    return branching(small_model)
 
 
-def int8_logits(runtime, text):
+def last_logits(runtime, text):
     ids = runtime._tokenizer.encode(text).ids
     runtime._cache.read(ids[:-1], carry_on)
     return ids, runtime._cache.advance({0: ids[-1:]}, [1])[0][0].copy()
@@ -51,7 +62,7 @@ def test_both_runtimes_fill_slots_alike(int8, small_model):
     texts = int8.fill(PREFIX, SLOTS, carry_on)
     assert firsts(texts) == ["Rome", "Tokyo"]
     assert all(map(Slot.is_finished, SLOTS, texts))
-    assert TorchRuntime(small_model, None, "cpu", 2).fill(PREFIX, SLOTS, carry_on) == texts
+    assert TorchRuntime.load(small_model, "cpu", 2).fill(PREFIX, SLOTS, carry_on) == texts
 
 
 def test_a_branch_sees_no_other(int8):
@@ -72,10 +83,10 @@ def test_a_branch_sees_no_other(int8):
 def test_earlier_prompts_change_no_bit_of_the_logits(int8, shared, more):
     text = (PREFIX * 16)[: 3 * shared + more]
     int8._cache.read([7, 7], carry_on)
-    _, fresh = int8_logits(int8, text + " So")
+    _, fresh = last_logits(int8, text + " So")
     int8._cache.read([7, 7], carry_on)
     int8.fill(text[: 3 * shared] + "?", SLOTS[:1], carry_on)
-    assert np.array_equal(int8_logits(int8, text + " So")[1], fresh)
+    assert np.array_equal(last_logits(int8, text + " So")[1], fresh)
 
 
 def test_guessing_ahead_changes_no_text_and_saves_passes(int8, monkeypatch):
@@ -86,13 +97,13 @@ def test_guessing_ahead_changes_no_text_and_saves_passes(int8, monkeypatch):
     passes, advance = [], int8._cache.advance
     monkeypatch.setattr(int8._cache, "advance", lambda *given: passes.append(1) or advance(*given))
     guessed, few = int8.fill(prefix, slots, carry_on), len(passes)
-    monkeypatch.setattr(int8_runtime, "_guess", lambda *_: [])
+    monkeypatch.setattr(branching_runtime, "_guess", lambda *_: [])
     assert int8.fill(prefix, slots, carry_on) == guessed
     assert few < (len(passes) - few) / 2
 
 
 def test_both_runtimes_embed_alike(int8, small_model):
-    ours, theirs = int8.embed(PREFIX), TorchRuntime(small_model, None, "cpu", 2).embed(PREFIX)
+    ours, theirs = int8.embed(PREFIX), TorchRuntime.load(small_model, "cpu", 2).embed(PREFIX)
     assert np.corrcoef(ours, theirs)[0, 1] > 0.99
 
 
@@ -109,73 +120,102 @@ def test_a_cancelled_fill_leaves_the_cache_sound(int8, after):
     assert firsts(int8.fill(PREFIX, SLOTS, carry_on)) == ["Rome", "Tokyo"]
 
 
-def test_an_adapter_takes_effect_on_the_int8_path_as_in_torch(int8, small_model, tmp_path):
+def adapted_model(folder, target, **options):
+    base = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
+    model = peft.get_peft_model(base, peft.LoraConfig(init_lora_weights=False, **options)).eval()
+    model.save_pretrained(target)
+    return model
+
+
+@pytest.mark.parametrize("kind", ["int8", "cpu", "cuda"])
+def test_adapters_take_effect_as_in_torch_and_leave_nothing_behind(small_model, tmp_path, kind):
     torch.manual_seed(0)
-    base = transformers.AutoModelForCausalLM.from_pretrained(small_model, dtype=torch.float32)
-    config = peft.LoraConfig(
-        r=4, lora_alpha=6, target_modules=["q_proj", "v_proj"], init_lora_weights=False
-    )
-    adapted = peft.get_peft_model(base, config).eval()
-    adapted.save_pretrained(tmp_path)
-    assert int8_runtime.supports(small_model, tmp_path)
-
-    ids, merged = int8_logits(Int8Runtime(small_model, tmp_path, 2), PREFIX)
-    _, plain = int8_logits(int8, PREFIX)
-    assert distance(merged, adapted, ids) < distance(plain, adapted, ids) / 3
-
-    settings = tmp_path / "adapter_config.json"
-    settings.write_text(json.dumps({**json.loads(settings.read_text()), "use_dora": True}))
-    assert not int8_runtime.supports(small_model, tmp_path)
+    runtime, upper = branching(small_model, kind), {"layers_to_transform": list(range(23, 30))}
+    ids, plain = last_logits(runtime, PREFIX)
+    for number, options in enumerate(
+        [
+            {"r": 8, "lora_alpha": 32, "target_modules": ["k_proj", "down_proj"], **upper},
+            {"r": 8, "lora_alpha": 32, "target_modules": ["down_proj"], **upper},
+            {"r": 4, "lora_alpha": 3, "target_modules": ["q_proj", "v_proj"], "use_rslora": True},
+        ]
+    ):
+        model = adapted_model(small_model, tmp_path / str(number), **options)
+        runtime.use(tmp_path / str(number))
+        _, logits = last_logits(runtime, PREFIX)
+        assert distance(logits, model, ids) < distance(plain, model, ids) / 3
+    runtime.use(None)
+    assert np.std(last_logits(runtime, PREFIX)[1] - plain) < 1e-3 * np.std(plain)
 
 
 @pytest.fixture(scope="module")
-def tiny_qwen(small_model, tmp_path_factory):
-    """The GPU default's architecture, with random weights and a context of 64 tokens."""
-    torch.manual_seed(0)
-    config = transformers.Qwen2Config(
-        vocab_size=49152,
-        hidden_size=128,
-        intermediate_size=256,
-        num_hidden_layers=2,
-        num_attention_heads=4,
-        num_key_value_heads=2,
-        max_position_embeddings=64,
-        rope_parameters={"rope_type": "default", "rope_theta": 1e6},
-        initializer_range=0.1,
-        eos_token_id=2,
-    )
-    model = transformers.Qwen2ForCausalLM(config).eval()
-    for name, parameter in model.named_parameters():
-        if name.endswith("bias"):
-            torch.nn.init.normal_(parameter)
-    folder = tmp_path_factory.mktemp("qwen")
-    model.save_pretrained(folder)
-    for name in ("tokenizer.json", "tokenizer_config.json"):
-        shutil.copy(small_model / name, folder)
-    return folder, model
+def tiny_qwen(tmp_path_factory):
+    return tiny_models.qwen(tmp_path_factory.mktemp("qwen"), context=64)
 
 
-def test_qwen2_on_the_int8_path_follows_torch(tiny_qwen):
-    folder, model = tiny_qwen
-    ids, logits = int8_logits(Int8Runtime(folder, None, 2), PREFIX)
-    assert distance(logits, model, ids) < 0.1
+def test_torch_switches_adapters_of_any_kind(tiny_qwen, tmp_path):
+    model = adapted_model(tiny_qwen, tmp_path, target_modules="all-linear", use_dora=True)
+    assert not is_plain_lora(tmp_path)
+    runtime = TorchRuntime.load(tiny_qwen, "cpu", 2)
+    plain = runtime.fill(PREFIX, SLOTS, carry_on)
+    runtime.use(tmp_path)
+    expected = TorchRuntime(model, runtime._tokenizer).fill(PREFIX, SLOTS, carry_on)
+    assert runtime.fill(PREFIX, SLOTS, carry_on) == expected != plain
+    runtime.use(None)
+    assert runtime.fill(PREFIX, SLOTS, carry_on) == plain
+
+
+@pytest.mark.parametrize("kind", ["int8", "cpu", "cuda"])
+def test_qwen2_follows_torch(tiny_qwen, kind):
+    ids, logits = last_logits(branching(tiny_qwen, kind), PREFIX)
+    assert distance(logits, transformers.Qwen2ForCausalLM.from_pretrained(tiny_qwen), ids) < 0.1
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+def test_the_static_cache_grows_and_fills_slots_as_torch_does(tmp_path, device):
+    folder = tiny_models.qwen(tmp_path)
+    runtime, reference = branching(folder, device), TorchRuntime.load(folder, "cpu", 2)
+    for prefix in (PREFIX, PREFIX * 60, PREFIX * 2):
+        ids, logits = last_logits(runtime, prefix)
+        assert distance(logits, reference._model, ids) < 0.1
+        texts = runtime.fill(prefix, SLOTS, carry_on)
+        assert device == "cuda" or texts == reference.fill(prefix, SLOTS, carry_on)
+
+
+@pytest.mark.parametrize("when", ["loading", "filling"])
+def test_a_gpu_without_room_gives_way_to_the_cpu(tiny_qwen, monkeypatch, when):
+    def crowded(*_):
+        raise torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2.00 GiB")
+
+    def load(folder, device, *rest):
+        devices.append(device)
+        runtime = crowded() if (device, when) == ("cuda", "loading") else real(folder, "cpu", *rest)
+        runtime.fill = crowded if device == "cuda" else runtime.fill
+        return runtime
+
+    devices, real, serving = [], host._load, host.Host()
+    monkeypatch.setattr(host, "_load", load)
+    wanted = {"folder": str(tiny_qwen), "adapter": "", "device": "cuda", "runtime": "auto"}
+    wanted |= {"threads": 2, "stamp": 0}
+    answers = [serving.using(wanted, lambda m: m.fill(PREFIX, SLOTS, carry_on)) for _ in range(2)]
+    assert answers == [branching(tiny_qwen).fill(PREFIX, SLOTS, carry_on)] * 2
+    assert devices == ["cuda", "cpu"]
 
 
 @pytest.mark.parametrize("device", ["cpu", "cuda", "mps"])
 def test_qwen2_on_torch_takes_a_prompt_longer_than_its_context(tiny_qwen, device):
     if not getattr(torch, device).is_available():
         pytest.skip(f"no {device} device")
-    texts = TorchRuntime(tiny_qwen[0], None, device, 2).fill(PREFIX * 20, SLOTS, carry_on)
+    texts = TorchRuntime.load(tiny_qwen, device, 2).fill(PREFIX * 20, SLOTS, carry_on)
     assert len(texts) == 2
     assert all(text.strip() for text in texts)
 
 
 def test_an_encoder_decoder_model():
     folder = locate("google/flan-t5-small", lambda *_: None)
-    assert not int8_runtime.supports(folder, None)
+    assert not is_plain_llama(folder)
     questions = ["What color is the sky?", "Which animal is known to bark at strangers?"]
     slots = [Slot(question, 16) for question in questions]
-    texts = TorchRuntime(folder, None, "cpu", 2).fill("Answer: ", slots, carry_on)
+    texts = TorchRuntime.load(folder, "cpu", 2).fill("Answer: ", slots, carry_on)
 
     model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder)
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
@@ -188,7 +228,7 @@ def test_an_encoder_decoder_model():
 
 @pytest.mark.parametrize("runtime", ["int8", "torch"])
 def test_seeded_slots_differ_from_each_other_and_repeat(int8, small_model, runtime):
-    model = int8 if runtime == "int8" else TorchRuntime(small_model, None, "cpu", 2)
+    model = int8 if runtime == "int8" else TorchRuntime.load(small_model, "cpu", 2)
     slots = [Slot("Once upon a time,", 12, seed=seed) for seed in (None, 1, 2)]
     texts = model.fill("A story.\n", slots, carry_on)
     assert len(set(texts)) == 3
@@ -197,7 +237,7 @@ def test_seeded_slots_differ_from_each_other_and_repeat(int8, small_model, runti
 
 @pytest.mark.parametrize("runtime", ["int8", "torch"])
 def test_damping_turns_a_slot_away_from_a_word_or_from_ending(int8, small_model, runtime):
-    model = int8 if runtime == "int8" else TorchRuntime(small_model, None, "cpu", 2)
+    model = int8 if runtime == "int8" else TorchRuntime.load(small_model, "cpu", 2)
     damps = [(r"\bRome", 0.01), (r"\bRome", 30), (r"^ Rome(\n)", 30)]
     slots = [replace(SLOTS[0], damp=(damp,)) for damp in damps]
     light, heavy, unended = model.fill(PREFIX, slots, carry_on)

@@ -28,6 +28,7 @@ export function activate(context: ExtensionContext): void {
     commands.registerCommand("docshift.implement", () =>
       atCursor(server, "docshift.implementStub"),
     ),
+    commands.registerCommand("docshift.adapt", () => adapt(server)),
     commands.registerCommand("docshift.restart", () => server.restart()),
     commands.registerCommand("docshift.install", () => server.install()),
     commands.registerCommand("docshift.showLog", () => log.show(true)),
@@ -40,6 +41,22 @@ export function activate(context: ExtensionContext): void {
 
 export async function deactivate(): Promise<void> {
   await activeServer?.stop();
+}
+
+/** Trains an adapter for the active file's repository, or for a folder that the user picks. */
+async function adapt(server: Server): Promise<void> {
+  const active = window.activeTextEditor?.document.uri;
+  const folders = workspace.workspaceFolders ?? [];
+  const pick = () => (folders.length > 1 ? window.showWorkspaceFolderPick() : folders[0]);
+  const uri = active?.scheme === "file" ? active : (await pick())?.uri;
+  if (!uri && folders.length === 0) {
+    void window.showInformationMessage("Open a folder for Docshift to learn from.");
+  }
+  const client = uri && (await server.ready());
+  if (!uri || !client) return;
+  await commands.executeCommand("docshift.trainAdapter", {
+    uri: client.code2ProtocolConverter.asUri(uri),
+  });
 }
 
 /** Runs one of the server's commands at the cursor. */

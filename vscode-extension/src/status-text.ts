@@ -8,13 +8,15 @@ export interface Status {
   model: string;
   device: string;
   adapter: string | null;
+  scope?: string | null;
+  stale?: boolean | null;
 }
 
 /** The domain, and the model without its publisher or parent folders. */
-export function statusLabel({ org, repo, folder, model }: Status): string {
+export function statusLabel({ org, repo, folder, model, adapter }: Status): string {
   const domain = [org, repo, folder].filter((part) => part && part !== ".").join("/");
   const modelName = model.split(/[/\\]/).findLast(Boolean) ?? model;
-  return `${domain} · ${modelName}`;
+  return `${domain} · ${modelName}${adapter ? " + adapter" : ""}`;
 }
 
 export function statusDetails(status: Status): string {
@@ -26,6 +28,11 @@ export function statusDetails(status: Status): string {
     `Examples: ${status.examples}`,
     `Model: ${status.model}`,
     `Device: ${status.device}`,
-    `Adapter: ${status.adapter ?? "none"}`,
+    `Adapter: ${adapterDetails(status)}`,
   ].join("\n");
+}
+
+function adapterDetails({ adapter, scope, stale }: Status): string {
+  if (!adapter) return "none";
+  return `${adapter}, for this ${scope}${stale ? "; stale, so train it again" : ""}`;
 }

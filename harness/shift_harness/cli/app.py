@@ -42,7 +42,7 @@ def evaluate(
         list[str] | None, typer.Option(help="summarize or generate; both by default.")
     ] = None,
     method: Annotated[
-        list[str] | None, typer.Option(help="A method, or `all`. Repeatable.")
+        list[str] | None, typer.Option(help="A method, `all` that only prompt, or `trained`.")
     ] = None,
     model: ModelName = None,
     endpoint: EndpointUrl = None,
@@ -60,6 +60,8 @@ def evaluate(
     demonstrations: Annotated[int | None, _size("In each prompt.", 1)] = None,
     orders: Annotated[int | None, _size("Shuffles of the demonstrations.", 1)] = None,
     training: Annotated[int | None, _size("Samples from training domains; 0 for all.")] = None,
+    steps: Annotated[int | None, _size("Of fine-tuning; other courses in proportion.", 1)] = None,
+    minutes: Annotated[float | None, _size("To train each adapter of docshift-adapted.")] = None,
 ) -> None:
     """Run the distribution-shift paper's experiment. Run it again to resume."""
     from shift_harness.cli.evaluate import chosen_protocol, run_experiment
@@ -67,6 +69,8 @@ def evaluate(
     with reporting() as output:
         protocol = chosen_protocol(
             preset,
+            steps,
+            minutes=minutes,
             granularity=granularity,
             repos=repos,
             retriever=retriever,

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from docshift.cli.output import Output, shown
 from docshift.errors import SettingsError
 from docshift.models.choice import ModelChoice, choose_model
 from docshift.models.client import connect
+from docshift.models.download import locate
 from shift_harness.cli.corpora import load
 from shift_harness.domains.experiment import Experiment
 from shift_harness.domains.methods import METHODS, QUICK
@@ -25,8 +26,9 @@ from shift_harness.runs.log import Run
 from shift_harness.runs.schedule import scheduling
 
 
-def chosen_protocol(preset: str, **given: Any) -> Protocol:
-    return replace(PRESETS[preset], **{name: v for name, v in given.items() if v is not None})
+def chosen_protocol(preset: str, steps: int | None, **given: Any) -> Protocol:
+    protocol = replace(PRESETS[preset], **{name: v for name, v in given.items() if v is not None})
+    return replace(protocol, plan=protocol.plan.scaled(steps)) if steps else protocol
 
 
 def run_experiment(
@@ -41,11 +43,15 @@ def run_experiment(
     as_json: bool,
 ) -> None:
     tasks = among("task", tasks or TASKS, TASKS)
-    methods = among("method", methods or QUICK, METHODS)
+    methods = among("method", methods or QUICK, METHODS, lambda name: METHODS[name].group)
     with scheduling(ray) as scheduler:
         if scheduler.gpus:
             os.environ.setdefault("DOCSHIFT_DEVICE", "cuda")
         choice = choose_model(*model)
+        if model[0] and not choice.endpoint:
+            protocol = replace(protocol, plan=replace(protocol.plan, model=choice.model))
+        if any(METHODS[name].group == "trained" for name in methods):
+            locate(protocol.plan.model, output.downloading)
         experiment = Experiment(load(output, corpora), protocol, choice, tasks, methods)
         experiment.choice = _ready(choice, output)  # after the corpus has proved fit
         name = f"{protocol.granularity}-{digest(json.dumps(experiment.settings()))[:8]}"
@@ -75,8 +81,14 @@ def publish(output: Output, run: Run, as_json: bool) -> None:
     output.note(f"Plots, signatures and samples: {shown(page.resolve())}")
 
 
-def among(what: str, given: Iterable[str], known: Iterable[str]) -> list[str]:
-    names: Sequence[str] = [name.strip().lower() for each in given for name in each.split(",")]
-    if unknown := set(names) - {*known, "all"}:
-        raise SettingsError(f"no {what} `{min(unknown)}`; choose among {', '.join(known)}, or all")
-    return [name for name in known if name in names or "all" in names]
+def among(
+    what: str,
+    given: Iterable[str],
+    known: Iterable[str],
+    group_of: Callable[[str], str] = lambda _: "all",
+) -> list[str]:
+    names = {name.strip().lower() for each in given for name in each.split(",")}
+    choices = dict.fromkeys([*known, *filter(None, map(group_of, known))])
+    if unknown := names - set(choices):
+        raise SettingsError(f"no {what} `{min(unknown)}`; choose among {', '.join(choices)}")
+    return [name for name in known if name in names or group_of(name) in names]

@@ -23,6 +23,14 @@ class Shared:
     choice: ModelChoice
     training: list[Record]
     trees: dict[str, Files]  # of each repository under test
+    tuned: ModelChoice  # the model that the training methods start from
+    splits: list[Split]
+
+    def training_for(self, split: Split) -> list[Record]:
+        """Give the samples of other domains: those in a split's languages, if there are any."""
+        families = {BY_NAME[record.language].family for record in split.test}
+        alike = [record for record in self.training if BY_NAME[record.language].family in families]
+        return alike or self.training
 
 
 @dataclass(frozen=True)
@@ -70,7 +78,4 @@ class Work:
 
     @cached_property
     def training(self) -> list[Record]:
-        """The samples of other domains: those in the split's languages, if there are any."""
-        families = {BY_NAME[record.language].family for record in self.cell.split.test}
-        pool = self.shared.training
-        return [record for record in pool if BY_NAME[record.language].family in families] or pool
+        return self.shared.training_for(self.cell.split)

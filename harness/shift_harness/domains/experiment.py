@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from docshift import __version__
 from docshift.cache import digest
-from docshift.models.choice import ModelChoice
+from docshift.models.choice import ModelChoice, local_device
 from docshift.workspace.index import Progress
 from shift_harness.corpus.load import DEFAULT, load_corpus
 from shift_harness.corpus.record import Corpus, Record
@@ -34,10 +35,13 @@ class Experiment:
 
     def settings(self) -> dict[str, Any]:
         """Give all that a sample depends on. More tasks and methods can join a run later."""
+        fields = asdict(self.protocol)
+        plan = fields.pop("plan") | {"model": _short(self.protocol.plan.model)}
         return {
-            **asdict(self.protocol),
+            **fields,
+            **{f"train_{name}": value for name, value in plan.items()},
             "corpus": digest(" ".join(sorted(record.id for record in self.corpus.records)))[:8],
-            "model": Path(name).name if Path(name := self.choice.model).is_absolute() else name,
+            "model": _short(self.choice.model),
             "revision": model_revision(self.choice),
             "device": self.choice.host or f"{self.choice.device}-{self.choice.runtime}",
             "docshift": f"{__version__}+{code_digest()}",
@@ -55,13 +59,21 @@ class Experiment:
                 progress(count, total)
 
     def _cells(self, done: frozenset[str]) -> Iterator[Cell]:
-        """Go domain by domain, which keeps the pace even and each workspace open only once."""
-        for split in sorted(self._splits, key=lambda split: split.domain):
-            for task in self.tasks:
-                for method in self.methods:
-                    for order in range(METHODS[method].repeats(self.protocol)):
-                        cell = Cell(task, method, split, order)
-                        yield replace(cell, done=done & set(map(cell.sample_id, split.test)))
+        """Go domain by domain, which keeps the pace even and each workspace open only once.
+
+        The training methods go one by one, since some have one model for many domains.
+        """
+        splits = sorted(self._splits, key=lambda split: split.domain)
+        trained = [name for name in self.methods if METHODS[name].group == "trained"]
+        others = [name for name in self.methods if name not in trained]
+        by_model = sorted(splits, key=lambda split: (split.seed, split.test[0].language))
+        for split, task, method in (
+            *product(splits, self.tasks, others),
+            *((s, t, m) for t, m, s in product(self.tasks, trained, by_model)),
+        ):
+            for order in range(METHODS[method].repeats(self.protocol)):
+                cell = Cell(task, method, split, order)
+                yield replace(cell, done=done & set(map(cell.sample_id, split.test)))
 
     def _shared(self, cells: Sequence[Cell]) -> Shared:
         def needing(need: str) -> list[Split]:
@@ -70,7 +82,9 @@ class Experiment:
         repos = {record.domain("repo") for split in needing("tree") for record in split.test}
         trees = {repo: tree_of(self.corpus, repo) for repo in repos}
         training = self._training() if needing("training") else []
-        return Shared(self.protocol, self.choice, training, trees)
+        device = local_device() if self.choice.endpoint else self.choice.device
+        tuned = replace(self.choice, model=self.protocol.plan.model, device=device, endpoint="")
+        return Shared(self.protocol, self.choice, training, trees, tuned, self._splits)
 
     def _training(self) -> list[Record]:
         """A corpus with nothing outside its tested domains borrows the default's training set."""
@@ -78,6 +92,10 @@ class Experiment:
         if len(pool) >= self.protocol.demonstrations:
             return pool
         return training_pool(load_corpus([DEFAULT]).records, self._splits, self.protocol)
+
+
+def _short(model: str) -> str:
+    return Path(model).name if Path(model).is_absolute() else model
 
 
 def run_cell(shared: Shared, cell: Cell) -> Iterator[Sample]:

@@ -5,20 +5,18 @@ from itertools import chain
 
 from shift_harness.corpus.record import Record
 from shift_harness.domains.cell import Answer, Work
-from shift_harness.domains.prompts import WORDINGS
+from shift_harness.domains.prompts import wording
 from shift_harness.domains.retrievers import nearest
 
 _SIDE_BY_SIDE = 8  # samples that are answered on one reading of their shared demonstrations
-_LANGUAGES = {"c_sharp": "C#", "php": "PHP", "javascript": "JavaScript", "typescript": "TypeScript"}
 
 
 def instruction(work: Work) -> Iterator[Answer]:
     """A cell's `order` chooses the wording."""
     for language in dict.fromkeys(record.language for record in work.cell.split.test):
-        named = _LANGUAGES.get(language, language.title())
-        wording = WORDINGS[work.cell.task][work.cell.order].format(language=named)
+        opening = wording(work.cell.task, work.cell.order, language)
         for batch in _batches([r for r in work.cell.split.test if r.language == language]):
-            yield from _answers(work, batch, [], f"{wording}\n\n")
+            yield from _answers(work, batch, [], f"{opening}\n\n")
 
 
 def random_demonstrations(work: Work) -> Iterator[Answer]:

@@ -7,6 +7,7 @@ from functools import partial
 from shift_harness.domains import icl, product
 from shift_harness.domains.cell import Answer, Work
 from shift_harness.domains.protocol import Protocol
+from shift_harness.domains.recipes import RECIPES, Recipe
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,13 @@ class Method:
     answer: Callable[[Work], Iterator[Answer]]
     needs: str = ""  # "training" domains, or the repository's "tree"
     repeats: Callable[[Protocol], int] = lambda protocol: protocol.orders
+    group: str = "all"  # the name that chooses it among others
+
+
+def _trained(recipe: Recipe, work: Work) -> Iterator[Answer]:
+    from shift_harness.domains.trained import train_and_answer  # torch is slow to import.
+
+    return train_and_answer(recipe, work)
 
 
 METHODS = {
@@ -27,5 +35,7 @@ METHODS = {
     "icl-shared-pool-8": Method(partial(icl.shared_pool, 8), "training"),
     "copy-nearest": Method(product.copy_nearest, "tree", lambda _: 1),
     "docshift": Method(product.docshift, "tree", lambda _: 1),
+    "docshift-adapted": Method(partial(product.docshift, adapted=True), "tree", lambda _: 1, ""),
+    **{r.name: Method(partial(_trained, r), "training", lambda _: 1, "trained") for r in RECIPES},
 }
 QUICK = ("icl-random", "icl-retrieved", "copy-nearest", "docshift")

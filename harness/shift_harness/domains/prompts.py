@@ -16,7 +16,8 @@ _CODE_TOKENS = 200
 _TARGET_CHARACTERS = 1100  # at least, of the function to summarize
 _AT_THE_MARGIN = r"\n(?!rescue|ensure)\S"
 _BLANK_LINE = r"\S\s*\n[ \t]*\n"
-WORDINGS = {
+_LANGUAGES = {"c_sharp": "C#", "php": "PHP", "javascript": "JavaScript", "typescript": "TypeScript"}
+_WORDINGS = {
     "summarize": (
         "Summarize the following {language} code.",
         "Describe in one sentence what this {language} function does.",
@@ -28,6 +29,10 @@ WORDINGS = {
         "Here is a description, then its {language} code.",
     ),
 }
+
+
+def wording(task: str, number: int, language: str) -> str:
+    return _WORDINGS[task][number].format(language=_LANGUAGES.get(language, language.title()))
 
 
 def parts_of(record: Record) -> Parts:

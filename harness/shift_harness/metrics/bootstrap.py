@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ class Tally:
     ) -> None:
         self.metrics = metrics
         self.clusters = sorted(samples)
+        self.scores = cache(self._scores)
         self._sums: dict[Any, np.ndarray] = {
             count: np.array(
                 [np.sum([count(p) for p in samples[name]], 0, float) for name in self.clusters]
@@ -39,7 +41,7 @@ class Tally:
         parts = [f"{name}:{m.signature}" for name, m in self.metrics.items() if m.signature]
         return "|".join([*parts, f"ci:95,bootstrap-{RESAMPLES},clusters-{len(self.clusters)}"])
 
-    def scores(self, name: str) -> np.ndarray:
+    def _scores(self, name: str) -> np.ndarray:
         """Give the score, then that of each resample. Tallies with equal clusters draw alike."""
         size, metric = len(self.clusters), self.metrics[name]
         chance = np.random.default_rng(0)

@@ -86,6 +86,8 @@ def _leads(tallies: Tallies) -> Iterator[dict[str, Any]]:
         keys = [(task, "docshift"), (task, method)]
         if method in ("icl-random", "copy-nearest") and (ratio := _ratio(tallies, np.divide, keys)):
             yield measure(f"{headline(task)} over that of {method}", ratio)
+        if method == "docshift-adapted" and (scored := _comparable(tallies, keys[::-1])):
+            yield measure(f"{headline(task)} gained by the adapter", paired(np.subtract, *scored))
 
 
 def _ratio(
@@ -99,12 +101,12 @@ def _ratio(
 def _findings(tallies: Tallies, granularity: str) -> Iterator[dict[str, Any]]:
     for finding in paper.FINDINGS:
         if ratio := _ratio(tallies, finding.ratio, finding.scores):
-            theirs = finding.ratio(*(paper.figure(*key, granularity) for key in finding.scores))
+            figures = [paper.figure(*key, granularity) for key in finding.scores]
             yield {
                 "claim": finding.claim,
                 "value": ratio.value,
                 "interval": ratio.interval,
-                "paper": float(theirs),
+                "paper": float(finding.ratio(*figures)) if all(figures) else None,
                 "verdict": _verdict(finding, ratio, len(tallies[finding.scores[0]].clusters)),
             }
 

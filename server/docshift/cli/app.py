@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 from docshift import __version__
-from docshift.cli.common import EndpointUrl, Json, ModelName, reporting
+from docshift.cli import adapters
+from docshift.cli.common import EndpointUrl, Json, ModelName, Where, reporting
 from docshift.errors import SettingsError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
-Where = Annotated[Path, typer.Argument(help="A folder or a file.")]
 JsonOnly = Annotated[
     bool, typer.Option("--json", help="Print one JSON object a line; change no file.")
 ]
@@ -54,7 +54,7 @@ def write(
     from docshift.writer.pipeline import Writer
 
     with reporting() as output:
-        writer = Writer(choose_model(model, endpoint))
+        writer = Writer(choose_model(model, endpoint), warn=output.warn)
         command = WriteCommand(writer, Selector(everything, changed), output, diff, json)
         command.run(find_targets(targets, output))
 
@@ -74,7 +74,8 @@ def implement(
     from docshift.writer.pipeline import Writer
 
     with reporting() as output:
-        writer, found = Writer(choose_model(model, endpoint)), find_targets(targets, output)
+        writer = Writer(choose_model(model, endpoint), warn=output.warn)
+        found = find_targets(targets, output)
         if any(target.named or target.in_folder for target in found):
             raise SettingsError("name each stub as FILE:LINE")
         ImplementCommand(writer, output, diff, json).run(found)
@@ -88,12 +89,13 @@ def status(
     from docshift.cli.targets import existing, open_workspace
     from docshift.models.choice import choose_model
     from docshift.workspace.domain import find_root
+    from docshift.writer.pipeline import Writer
     from docshift.writer.status import status
 
     with reporting() as output:
-        path, choice = existing(path), choose_model(model, endpoint)
+        path, writer = existing(path), Writer(choose_model(model, endpoint), warn=output.warn)
         workspace, _ = open_workspace(find_root(path), output)
-        fields = status(workspace, path, workspace.main_language(path), choice)
+        fields = status(workspace, path, workspace.main_language(path), writer)
         (output.record if json else output.table)(fields)
 
 
@@ -118,6 +120,10 @@ def index(
             Writer(choose_model()).build_vectors(workspace, progress, output.downloading)
         fields = {"files": len(workspace.paths), "examples": workspace.index.count()}
         (output.record if json else output.table)(fields)
+
+
+app.command()(adapters.adapt)
+app.add_typer(adapters.app, name="adapters")
 
 
 @app.command()

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,6 +13,7 @@ from docshift.errors import DocshiftError, SettingsError, describe
 if TYPE_CHECKING:
     from docshift.cli.output import Output
 
+Where = Annotated[Path, typer.Argument(help="A folder or a file.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 ModelName = Annotated[str | None, typer.Option("--model", help="A hub name or a folder.")]
 EndpointUrl = Annotated[

@@ -80,6 +80,9 @@ class Output:
     def note(self, message: str, style: str = "") -> None:
         self._console.print(Text(_printable(message), style))
 
+    def warn(self, message: str) -> None:
+        self.note(f"warning: {message}", "yellow")
+
     def error(self, message: str) -> None:
         if message not in self._errors:
             self._errors.add(message)
@@ -91,6 +94,9 @@ class Output:
 
     def record(self, fields: dict[str, Any]) -> None:
         self._write(json.dumps(fields).encode() + b"\n")
+
+    def line(self, text: str) -> None:
+        self._write(_printable(text).encode() + b"\n")
 
     def table(self, fields: dict[str, Any]) -> None:
         for name, value in fields.items():

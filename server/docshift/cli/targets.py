@@ -39,7 +39,7 @@ def open_workspace(root: Path, output: Output) -> tuple[Workspace, list[str]]:
     """Open and refresh a workspace. Also give a message for each file that cannot be read."""
     workspace = Workspace(root)
     for warning in workspace.settings.warnings:
-        output.note(f"warning: {warning}", "yellow")
+        output.warn(warning)
     return workspace, workspace.refresh(output.counter("Indexing"))
 
 

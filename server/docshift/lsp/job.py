@@ -36,9 +36,11 @@ def in_thread(work: Callable[[], T]) -> "asyncio.Future[T]":
 class Job:
     """Cancelled by its progress bar, or by cancelling the request that it serves."""
 
-    def __init__(self, server: LanguageServer, title: str) -> None:
+    def __init__(self, server: LanguageServer, title: str, measured: bool = False) -> None:
         self._server = server
-        self._title = title
+        self._begin = types.WorkDoneProgressBegin(
+            title, cancellable=True, percentage=0 if measured else None
+        )
         self._token: str | None = None
         self._loop = asyncio.get_running_loop()
         self._reported = 0.0
@@ -52,7 +54,7 @@ class Job:
             progress, token = self._server.work_done_progress, str(uuid.uuid4())
             with suppress(JsonRpcException):
                 await progress.create_async(token)
-                progress.begin(token, types.WorkDoneProgressBegin(self._title, cancellable=True))
+                progress.begin(token, self._begin)
                 self._signals.append(progress.tokens[token])
                 self._token = token
         return self
@@ -79,9 +81,11 @@ class Job:
         if time.monotonic() - self._reported > 0.25:
             self._reported = time.monotonic()
             message = f"downloading {name}, {done // 10**6} of {total // 10**6} MB"
-            self._loop.call_soon_threadsafe(self._report, message)
+            self._loop.call_soon_threadsafe(self.report, message)
 
-    def _report(self, message: str) -> None:
+    def report(self, message: str, percent: int | None = None) -> None:
         if self._token:
-            report = types.WorkDoneProgressReport(cancellable=True, message=message)
+            report = types.WorkDoneProgressReport(
+                cancellable=True, message=message, percentage=percent
+            )
             self._server.work_done_progress.report(self._token, report)

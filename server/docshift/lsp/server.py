@@ -10,13 +10,17 @@ from typing import Any
 from lsprotocol import types
 
 from docshift.errors import DocshiftError
-from docshift.lsp import commands
+from docshift.lsp import adapting, commands
 from docshift.lsp.actions import ACTIONS
 from docshift.lsp.buffers import Buffer
 from docshift.lsp.job import in_thread
 from docshift.lsp.session import Session
 from docshift.syntax.languages import BY_EDITOR_ID, language_of
 from docshift.writer.status import status
+
+
+def _initialize(ls: Session, params: types.InitializeParams) -> None:
+    ls.loop = asyncio.get_running_loop()
 
 
 def _opened(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
@@ -51,13 +55,14 @@ async def _status(ls: Session, params: Any) -> dict[str, Any] | None:
     path, root = ls.locate(params.uri)
     try:
         workspace = await asyncio.shield(ls.workspaces.get(root))
-        return await in_thread(lambda: status(workspace, path, buffer.language, ls.writer.choice))
+        return await in_thread(lambda: status(workspace, path, buffer.language, ls.writer))
     except DocshiftError:  # Asking for a doc shows the reason.
         return None
 
 
 def create_server() -> Session:
     server = Session()
+    server.feature(types.INITIALIZE)(_initialize)
     server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_opened)
     server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_changed)
     server.feature(types.TEXT_DOCUMENT_DID_SAVE)(_saved)
@@ -66,6 +71,7 @@ def create_server() -> Session:
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, actions)(commands.offer)
     for action in ACTIONS:
         server.command(action.command)(commands.command_for(action))
+    server.command(adapting.COMMAND)(adapting.train)
     server.feature("docshift/status")(_status)
     return server
 

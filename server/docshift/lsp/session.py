@@ -28,14 +28,23 @@ class Session(LanguageServer):
         super().__init__("docshift", __version__)
         self.buffers: dict[str, Buffer] = {}
         self.writing: set[tuple[str, str, int]] = set()  # each a file, a name and its line
-        self.workspaces = Workspaces(lambda: self.protocol.notify("docshift/statusChanged", {}))
+        self.workspaces = Workspaces(self.status_changed)
         self.rehearsal = Rehearsal()
         self._embedding: dict[Path, asyncio.Task[None]] = {}
         self._reporting = False
+        self.loop: asyncio.AbstractEventLoop | None = None
 
     @cached_property
     def writer(self) -> Writer:
-        return Writer(choose_model())
+        return Writer(choose_model(), warn=self._warn)
+
+    def status_changed(self) -> None:
+        self.protocol.notify("docshift/statusChanged", {})
+
+    def _warn(self, message: str) -> None:
+        """Tell the user from any thread."""
+        assert self.loop, "it is set on initializing"
+        self.loop.call_soon_threadsafe(self.tell, message, types.MessageType.Warning)
 
     def locate(self, uri: str) -> tuple[Path, Path]:
         """Give a document's path and workspace root. An untitled one is in the first folder."""

@@ -32,7 +32,6 @@ class ModelChoice:
 
 def choose_model(model: str | None = None, endpoint: str | None = None) -> ModelChoice:
     """Combine the command line's choices with the environment's."""
-    device = _option("DOCSHIFT_DEVICE", ("auto", "cpu", "cuda", "mps"))
     runtime = _option("DOCSHIFT_RUNTIME", ("auto", "torch"))
     endpoint = endpoint or os.environ.get("DOCSHIFT_ENDPOINT", "").strip()
     name = model or os.environ.get("DOCSHIFT_MODEL", "").strip()
@@ -44,9 +43,14 @@ def choose_model(model: str | None = None, endpoint: str | None = None) -> Model
     folder = Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib raises on an unknown user)
     if folder.is_absolute() or (model and folder.is_dir() and name not in (CPU_MODEL, GPU_MODEL)):
         name = str(folder.resolve())
-    device = _best_device() if device == "auto" else device
+    device = local_device()
     default = CPU_MODEL if device == "cpu" else GPU_MODEL
     return ModelChoice(name or default, device, runtime, _threads())
+
+
+def local_device() -> str:
+    device = _option("DOCSHIFT_DEVICE", ("auto", "cpu", "cuda", "mps"))
+    return _best_device() if device == "auto" else device
 
 
 def _option(variable: str, choices: tuple[str, ...]) -> str:

@@ -13,6 +13,7 @@ from copy import copy
 from dataclasses import asdict
 from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client, Connection
+from pathlib import Path
 from typing import Any
 
 from docshift.errors import ModelError
@@ -44,27 +45,32 @@ class LocalModel:
     def __init__(self, choice: ModelChoice, progress: Progress) -> None:
         folder, adapter = locate_with_adapter(choice.model, progress)
         self._rehearsing = False
-        self._rehearsed: deque[tuple[dict[str, Any], list[str]]] = deque(maxlen=_REHEARSED)
+        self._rehearsed: deque[tuple[object, list[str]]] = deque(maxlen=_REHEARSED)
         self._name = choice.model
-        self.identity = {
+        self.identity: dict[str, Any] = {
             "folder": str(folder),
-            "adapter": str(adapter or ""),
+            "adapter": "",
             "device": choice.device,
             "runtime": choice.runtime,
             "threads": choice.threads,
-            # Makes the process load a folder again after it changed.
-            "stamp": max(file.stat().st_mtime_ns for file in (adapter or folder).iterdir()),
+            "stamp": _stamp(folder),
         }
+        self.identity = self.adapted(adapter).identity if adapter else self.identity
 
     def fill(self, prefix: str, slots: Sequence[Slot], check: Check) -> list[str]:
         request = {"prefix": prefix, "slots": [asdict(slot) for slot in slots]}
         for asked, answers in list(self._rehearsed):
-            if asked == request:
+            if asked == (self.identity, request):
                 return answers
         answers = self._call("fill", request, check)
         if self._rehearsing:
-            self._rehearsed.append((request, answers))
+            self._rehearsed.append(((self.identity, request), answers))
         return answers
+
+    def adapted(self, adapter: Path) -> "LocalModel":
+        other = copy(self)
+        other.identity = self.identity | {"adapter": str(adapter), "adapter_stamp": _stamp(adapter)}
+        return other
 
     def understudy(self) -> "LocalModel":
         """Give a model that yields to all other work, and whose answers this one then has ready."""
@@ -97,6 +103,11 @@ class Encoder:
         request = {"call": "embed", "texts": texts, "background": background}
         request |= {"folder": self._folder, "threads": self._threads}
         return list(map(bytes.fromhex, _call(ENCODER, request, check)))
+
+
+def _stamp(folder: Path) -> int:
+    """Makes the process load a folder again after it changed."""
+    return max(file.stat().st_mtime_ns for file in folder.iterdir())
 
 
 def _call(name: str, request: dict[str, Any], check: Check) -> list[str]:

@@ -23,6 +23,11 @@ _WEIGHTS = (
 _OTHER_EXPORTS = ["onnx/*.json", "onnx/*.txt", "onnx/*.model", "openvino/*", "runs/*", "original/*"]
 
 
+def never_download(*_: object) -> None:
+    """As the progress of a download, this stops it before anything is sent."""
+    raise Cancelled
+
+
 def locate_with_adapter(name: str, progress: Progress) -> tuple[Path, Path | None]:
     """Give a model's folder. If the name is a PEFT adapter's, give its base model's and its own."""
     folder = locate(name, progress)

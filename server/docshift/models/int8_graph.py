@@ -13,8 +13,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
-from docshift.errors import ModelError
-from docshift.models.weights import Shape, Weights
+from docshift.models.weights import PRODUCTS, Shape, Weights, projections
 
 _BLOCK = 64
 # Without VNNI, x86 adds products in pairs within 16 bits. Weights this large seldom overflow that.
@@ -24,16 +23,18 @@ _PAGE = 65536  # Tensors that start on one are mapped from the file, not copied.
 _DATA = "weights.bin"
 
 
-def write_graph(shape: Shape, weights: Weights, target: Path) -> None:
-    """Save a model from new tokens to their `hidden` states, and `logits` at the rows in `keep`."""
+def write_graph(shape: Shape, weights: Weights, adaptable: range, target: Path) -> None:
+    """Save a model from new tokens to their `hidden` states, and `logits` at the rows in `keep`.
+
+    Each product of the adaptable layers takes a pair of LoRA matrices as inputs.
+    """
     with target.with_name(_DATA).open("wb") as data:
-        graph = _Decoder(shape, weights, data)
+        graph = _Decoder(shape, weights, adaptable, data)
         graph.build()
-    if weights.unmerged:
-        raise ModelError(f"the adapter's {min(weights.unmerged)} fits no layer of the model")
     kinds = {"ids": "INT64", "positions": "INT64", "keep": "INT64", "last": "INT32"}
     kinds |= {"total": "INT32", "mask": "FLOAT"}
     kinds |= {f"past.{number}": "FLOAT" for number in range(2 * shape.layers)}
+    kinds |= {f"lora.{n}.{name}.{k}": "FLOAT" for n in adaptable for name in PRODUCTS for k in "01"}
     results = ["logits", "hidden", *(f"present.{number}" for number in range(2 * shape.layers))]
     inputs = [
         helper.make_tensor_value_info(name, getattr(TensorProto, kind), None)
@@ -64,30 +65,27 @@ def _rounded(matrix: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 class _Decoder:
-    def __init__(self, shape: Shape, weights: Weights, data: BinaryIO) -> None:
-        self.shape, self.weights, self.data = shape, weights, data
+    def __init__(self, shape: Shape, weights: Weights, adaptable: range, data: BinaryIO) -> None:
+        self.shape, self.weights, self.adaptable, self.data = shape, weights, adaptable, data
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
 
     def build(self) -> None:
         shape = self.shape
-        frequencies = shape.theta ** -(np.arange(0, shape.head_size, 2) / shape.head_size)
-        angles = np.outer(np.arange(shape.context), frequencies)
-        rotary = [self.constant(turn(angles).astype(np.float32)) for turn in (np.cos, np.sin)]
+        rotary = list(map(self.constant, shape.rotary()))
         table, scales = _rounded(self.weights["model.embed_tokens.weight"], 127)
         rows = self.op("Cast", self.op("Gather", table, "ids"), to=TensorProto.FLOAT)
         hidden = self.op("Mul", rows, self.op("Gather", scales, "ids"))
         for number in range(shape.layers):
             hidden = self.feed_forward(self.attend(hidden, number, rotary), number)
         normed = self.op("Identity", self.norm(hidden, "model.norm"), into=["hidden"])
-        head = "lm_head" if "lm_head.weight" in self.weights else "model.embed_tokens"
-        (logits,) = self.linear(self.op("Gather", normed, "keep", axis=1), [head])
+        (logits,) = self.linear(self.op("Gather", normed, "keep", axis=1), [self.weights.head])
         self.op("Identity", logits, into=["logits"])
 
     def attend(self, hidden: str, number: int, rotary: list[str]) -> str:
         name, key, value = f"model.layers.{number}", 2 * number, 2 * number + 1
         normed = self.norm(hidden, f"{name}.input_layernorm")
-        (packed,) = self.linear(normed, [f"{name}.self_attn.{part}_proj" for part in "qkv"])
+        (packed,) = self.products(normed, number, "qkv")
         attended = self.op(
             "GroupQueryAttention",
             *(packed, "", "", f"past.{key}", f"past.{value}", "last", "total"),
@@ -97,23 +95,31 @@ class _Decoder:
             kv_num_heads=self.shape.shared_heads,
             do_rotary=1,
         )
-        return self.op("Add", hidden, *self.linear(attended, [f"{name}.self_attn.o_proj"]))
+        return self.op("Add", hidden, *self.products(attended, number, "out"))
 
     def feed_forward(self, hidden: str, number: int) -> str:
         name = f"model.layers.{number}"
         normed = self.norm(hidden, f"{name}.post_attention_layernorm")
-        gate, up = self.linear(normed, [f"{name}.mlp.gate_proj"], [f"{name}.mlp.up_proj"])
+        gate, up = self.products(normed, number, "gate", "up")
         gated = self.op("Mul", self.op("QuickGelu", gate, alpha=1.0), up)  # x * sigmoid(x)
-        return self.op("Add", hidden, *self.linear(gated, [f"{name}.mlp.down_proj"]))
+        return self.op("Add", hidden, *self.products(gated, number, "down"))
 
     def norm(self, x: str, name: str) -> str:
         gain = self.weights[f"{name}.weight"]
         return self.op("SimplifiedLayerNormalization", x, gain, epsilon=self.shape.epsilon)
 
+    def products(self, x: str, layer: int, *names: str) -> list[str]:
+        results = self.linear(x, *(projections(layer, name) for name in names))
+        for number, name in enumerate(names if layer in self.adaptable else ()):
+            first, second = (f"lora.{layer}.{name}.{k}" for k in "01")
+            change = self.op("MatMul", self.op("MatMul", x, first), second)
+            results[number] = self.op("Add", results[number], change)
+        return results
+
     def linear(self, x: str, *groups: list[str]) -> list[str]:
-        """Apply each group of layers, stacked into one, to the same input."""
-        matrices = [np.vstack([self.weights[f"{n}.weight"] for n in group]) for group in groups]
-        width = matrices[0].shape[1]
+        """Apply each group of projections, stacked into one, to the same input."""
+        stacks = list(map(self.weights.stacked, groups))
+        width = stacks[0][0].shape[1]
         turn = _hadamard(width)
         blocks = self.op("MatMul", self.op("Reshape", x, np.array([-1, len(turn)])), turn)
         turned = self.op("Reshape", blocks, np.array([1, -1, width]))
@@ -121,15 +127,12 @@ class _Decoder:
         step, zero = np.array(1 / 127, np.float32), np.array(128, np.uint8)
         small = self.op("QuantizeLinear", self.op("Div", turned, peak), step, zero)
         results = []
-        for group, matrix in zip(groups, matrices, strict=True):
+        for matrix, bias in stacks:
             rotated = (matrix.reshape(-1, len(turn)) @ turn).reshape(matrix.shape)
             rounded, scales = _rounded(rotated, _WEIGHT_RANGE)
             product = self.op("MatMulIntegerToFloat", small, rounded.T, step, scales[:, 0], zero)
             result = self.op("Mul", product, peak)
-            if f"{group[0]}.bias" in self.weights:
-                bias = np.concatenate([self.weights[f"{name}.bias"] for name in group])
-                result = self.op("Add", result, bias)
-            results.append(result)
+            results.append(result if bias is None else self.op("Add", result, bias))
         return results
 
     def op(

@@ -5,98 +5,17 @@ import os
 import secrets
 import threading
 import time
-import traceback
 from contextlib import suppress
-from functools import partial
 from multiprocessing import AuthenticationError
-from multiprocessing.connection import Connection, Listener
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from multiprocessing.connection import Listener
 
-import numpy as np
-import psutil
 from filelock import FileLock, Timeout
 
-from docshift.errors import Cancelled, describe
-from docshift.models import int8_runtime
-from docshift.models.address import process_file, receive, send
-from docshift.models.encoder import SentenceEncoder
-from docshift.models.interface import Check, Slot
-from docshift.models.turns import Turns
-
-if TYPE_CHECKING:
-    from docshift.models.torch_runtime import TorchRuntime
-
-    Runtime = int8_runtime.Int8Runtime | TorchRuntime
+from docshift.models.address import process_file
+from docshift.models.host import Host
+from docshift.models.priority import lower_priority
 
 _IDLE_SECONDS = 600
-
-
-class Host:
-    """Holds one model and one encoder, and serves one request at a time."""
-
-    def __init__(self) -> None:
-        self.last_used = time.monotonic()
-        self.turns = Turns()
-        self._model: tuple[dict[str, Any], Runtime] | None = None
-        self._encoder: SentenceEncoder | None = None
-
-    def serve(self, connection: Connection) -> None:
-        def check() -> None:
-            if connection.poll():  # A client sends nothing more, so it has hung up.
-                raise Cancelled
-
-        with connection, suppress(Cancelled, EOFError, ConnectionError):
-            request = receive(connection)
-            try:
-                work = self._fill if request["call"] == "fill" else self._embed
-                reply: dict[str, Any] = {"result": work(request, check)}
-            except Cancelled:
-                raise
-            except Exception as error:
-                traceback.print_exc()
-                reply = {"error": describe(error)}
-            self.last_used = time.monotonic()
-            send(connection, reply)
-
-    def _fill(self, request: dict[str, Any], check: Check) -> list[str]:
-        slots = [Slot(**slot) for slot in request["slots"]]
-
-        def work(check: Check) -> list[str]:
-            runtime = self._runtime(request["model"])
-            return runtime.fill(request["prefix"], slots, check) if slots else []
-
-        return self.turns.take(work, check, request["background"])
-
-    def _embed(self, request: dict[str, Any], check: Check) -> list[str]:
-        def work(text: str, _: Check) -> str:
-            if "model" in request:
-                vector = self._runtime(request["model"]).embed(text)
-            else:
-                folder, threads = Path(request["folder"]), request["threads"]
-                self._encoder = self._encoder or SentenceEncoder(folder, threads)
-                vector = self._encoder.embed(text)
-            return np.asarray(vector / np.linalg.norm(vector), np.float32).tobytes().hex()
-
-        background = request["background"]
-        return [self.turns.take(partial(work, t), check, background) for t in request["texts"]]
-
-    def _runtime(self, wanted: dict[str, Any]) -> "Runtime":
-        if self._model is None or self._model[0] != wanted:
-            self._model = None  # Free the old one first.
-            self._model = wanted, _load(**wanted)
-        return self._model[1]
-
-
-def _load(
-    folder: str, adapter: str, device: str, runtime: str, threads: int, stamp: int
-) -> "Runtime":
-    paths = Path(folder), Path(adapter) if adapter else None
-    if device == "cpu" and runtime == "auto" and int8_runtime.supports(*paths):
-        return int8_runtime.Int8Runtime(*paths, threads)
-    from docshift.models.torch_runtime import TorchRuntime
-
-    return TorchRuntime(*paths, device, threads)
 
 
 def _accept(listener: Listener, host: Host) -> None:
@@ -109,8 +28,7 @@ def _accept(listener: Listener, host: Host) -> None:
 
 def main() -> None:
     os.umask(0o077)
-    with suppress(psutil.Error):
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
+    lower_priority(5)
     idle = float(os.environ.get("DOCSHIFT_IDLE_SECONDS") or _IDLE_SECONDS)
     key, address, host = secrets.token_bytes(32), process_file("json"), Host()
     # The listener is a named pipe, or a socket in a temporary folder that only this user can enter.

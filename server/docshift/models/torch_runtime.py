@@ -8,41 +8,34 @@ from typing import Any
 
 import numpy as np
 import torch
-import transformers
 
-from docshift.errors import ModelError
 from docshift.models.damping import choose_token
 from docshift.models.interface import EMBEDDED_TOKENS, TEMPERATURE, Check, Slot
+from docshift.models.precision import precision
+from docshift.models.pretrained import load_pretrained
 
 _BATCH = 8
 
 
 class TorchRuntime:
-    def __init__(self, folder: Path, adapter: Path | None, device: str, threads: int) -> None:
-        if device != "cpu" and not getattr(torch, device).is_available():
-            raise ModelError(f"this torch cannot use {device}; set DOCSHIFT_DEVICE=cpu")
+    def __init__(self, model: Any, tokenizer: Any) -> None:
+        self._model, self._tokenizer = model, tokenizer
+        self._causal = not model.config.is_encoder_decoder
+        positions = getattr(model.config.get_text_config(), "max_position_embeddings", None)
+        self._context: int = min(positions or 8192, tokenizer.model_max_length)
+
+    @classmethod
+    def load(cls, folder: Path, device: str, threads: int) -> "TorchRuntime":
         torch.set_num_threads(threads)
-        safe: dict[str, Any] = {"trust_remote_code": False}
-        config = transformers.AutoConfig.from_pretrained(folder, **safe)
-        self._causal = not config.is_encoder_decoder
-        loader = (
-            transformers.AutoModelForCausalLM
-            if self._causal
-            else transformers.AutoModelForSeq2SeqLM
-        )
-        model: Any = loader.from_pretrained(folder, dtype=_precision(device), **safe)
+        return cls(*load_pretrained(folder, device, precision(device)))
+
+    def use(self, adapter: Path | None) -> None:
+        if hasattr(self._model, "unload"):
+            self._model = self._model.unload()
         if adapter:
             from peft import PeftModel
 
-            model = PeftModel.from_pretrained(model, adapter).merge_and_unload()
-        self._model = model.to(device).eval()
-        self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(
-            folder, split_special_tokens=True, truncation_side="left", **safe
-        )
-        self._tokenizer.padding_side = "left" if self._causal else "right"
-        self._tokenizer.pad_token = self._tokenizer.pad_token or self._tokenizer.eos_token
-        positions = getattr(config.get_text_config(), "max_position_embeddings", None)
-        self._context: int = min(positions or 8192, self._tokenizer.model_max_length)
+            self._model = PeftModel.from_pretrained(self._model, adapter).eval()
 
     def fill(self, prefix: str, slots: Sequence[Slot], check: Check) -> list[str]:
         # `generate` samples for all of a batch or for none of it.
@@ -53,7 +46,7 @@ class TorchRuntime:
     @torch.inference_mode()
     def embed(self, text: str) -> np.ndarray:
         ids = self._tokenizer(text or " ", return_tensors="pt")["input_ids"][:, :EMBEDDED_TOKENS]
-        reader = self._model.base_model if self._causal else self._model.get_encoder()
+        reader = self._model.get_decoder() if self._causal else self._model.get_encoder()
         states = reader(input_ids=ids.to(self._model.device)).last_hidden_state
         return np.asarray(states[0].float().mean(dim=0).cpu())
 
@@ -110,9 +103,3 @@ class TorchRuntime:
     def _spell(self, tokens: list[int], ends: list[int], token: int) -> str:
         text = self._tokenizer.decode([*tokens, token], skip_special_tokens=True)
         return str(text) + "\n" * (token in ends)
-
-
-def _precision(device: str) -> torch.dtype:
-    if device == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
-        return torch.bfloat16
-    return torch.float32 if device == "cpu" else torch.float16

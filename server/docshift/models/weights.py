@@ -1,7 +1,6 @@
-"""A Llama or Qwen2 model's sizes, and its tensors as NumPy arrays with an adapter merged in."""
+"""A Llama or Qwen2 model's sizes, and its tensors as NumPy arrays."""
 
 import json
-import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,15 +9,22 @@ import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16)
 import numpy as np
 from safetensors import safe_open
 
-# Options of PEFT's LoRA under which an adapter is more than `scale * B @ A` on some layers.
-_UNMERGEABLE = ("use_dora", "rank_pattern", "alpha_pattern", "alora_invocation_tokens")
+# The matrix products of a layer, each with the projections that are stacked in it.
+PRODUCTS = {
+    "qkv": ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
+    "out": ("self_attn.o_proj",),
+    "gate": ("mlp.gate_proj",),
+    "up": ("mlp.up_proj",),
+    "down": ("mlp.down_proj",),
+}
 
 
 def read_json(path: Path) -> dict[str, Any]:
     return dict(json.loads(path.read_bytes()))
 
 
-def is_plain_llama(config: dict[str, Any]) -> bool:
+def is_plain_llama(folder: Path) -> bool:
+    config = read_json(folder / "config.json")
     rope = config.get("rope_parameters") or config.get("rope_scaling") or {}
     return (
         config.get("model_type") in ("llama", "qwen2")
@@ -26,13 +32,17 @@ def is_plain_llama(config: dict[str, Any]) -> bool:
         and rope.get("rope_type", rope.get("type", "default")) == "default"
         and not config.get("use_sliding_window")
         and not config.get("quantization_config")
-        and Shape.of(config).head_size % 16 == 0  # as the attention kernel needs
+        and Shape.of(folder).head_size % 16 == 0  # as the attention kernel needs
+        and (folder / "tokenizer.json").exists()
+        and any(folder.glob("model*.safetensors"))
     )
 
 
 @dataclass(frozen=True)
 class Shape:
     layers: int
+    width: int
+    inner_width: int
     heads: int
     shared_heads: int  # of keys and values
     head_size: int
@@ -41,10 +51,13 @@ class Shape:
     epsilon: float
 
     @classmethod
-    def of(cls, config: dict[str, Any]) -> "Shape":
+    def of(cls, folder: Path) -> "Shape":
+        config = read_json(folder / "config.json")
         heads = config["num_attention_heads"]
         return cls(
             config["num_hidden_layers"],
+            config["hidden_size"],
+            config["intermediate_size"],
             heads,
             config.get("num_key_value_heads") or heads,
             config.get("head_dim") or config["hidden_size"] // heads,
@@ -53,39 +66,44 @@ class Shape:
             config["rms_norm_eps"],
         )
 
+    def sizes(self, product: str) -> tuple[int, list[int]]:
+        """Give the width of a product's input, and of each of its projections' outputs."""
+        queries, keys = self.heads * self.head_size, self.shared_heads * self.head_size
+        return {
+            "qkv": (self.width, [queries, keys, keys]),
+            "out": (queries, [self.width]),
+            "gate": (self.width, [self.inner_width]),
+            "up": (self.width, [self.inner_width]),
+            "down": (self.inner_width, [self.width]),
+        }[product]
 
-def can_merge(adapter: Path) -> bool:
-    """Whether an adapter is plain LoRA on the projections, and so can be merged here."""
-    config, file = read_json(adapter / "adapter_config.json"), adapter / "adapter_model.safetensors"
-    if config.get("peft_type") != "LORA" or any(map(config.get, _UNMERGEABLE)) or not file.exists():
-        return False
-    names = safe_open(file, "numpy").keys()
-    return all(name.endswith(("_proj.lora_A.weight", "_proj.lora_B.weight")) for name in names)
+    def rotary(self) -> list[np.ndarray]:
+        """Give the cosines and the sines of each position's angles."""
+        frequencies = self.theta ** -(np.arange(0, self.head_size, 2) / self.head_size)
+        angles = np.outer(np.arange(self.context), frequencies)
+        return [turn(angles).astype(np.float32) for turn in (np.cos, np.sin)]
+
+
+def projections(layer: int, product: str) -> list[str]:
+    return [f"model.layers.{layer}.{name}" for name in PRODUCTS[product]]
 
 
 class Weights:
     """Reads one float32 tensor at a time."""
 
-    def __init__(self, folder: Path, adapter: Path | None = None) -> None:
+    def __init__(self, folder: Path) -> None:
         files = [safe_open(path, "numpy") for path in sorted(folder.glob("model*.safetensors"))]
         self._files = {name: file for file in files for name in file.keys()}  # noqa: SIM118
-        self._scale = 0.0
-        self.unmerged: set[str] = set()
-        if adapter:
-            config = read_json(adapter / "adapter_config.json")
-            rank = math.sqrt(config["r"]) if config.get("use_rslora") else config["r"]
-            self._scale = config["lora_alpha"] / rank
-            file = safe_open(adapter / "adapter_model.safetensors", "numpy")
-            self.unmerged = set(file.keys())
-            self._files |= dict.fromkeys(self.unmerged, file)
+        self.head = "lm_head" if "lm_head.weight" in self._files else "model.embed_tokens"
 
     def __contains__(self, name: str) -> bool:
         return name in self._files
 
     def __getitem__(self, name: str) -> np.ndarray:
-        tensor: np.ndarray = self._files[name].get_tensor(name).astype(np.float32)
-        down, up = (f"base_model.model.{name[:-7]}.lora_{part}.weight" for part in "AB")
-        if down in self:
-            tensor += self._scale * (self[up] @ self[down])
-            self.unmerged -= {down, up}
-        return tensor
+        return np.asarray(self._files[name].get_tensor(name), np.float32)
+
+    def stacked(self, names: list[str]) -> tuple[np.ndarray, np.ndarray | None]:
+        """Give some projections of one input as one matrix, and its bias if it has one."""
+        biases = [self[f"{name}.bias"] for name in names if f"{name}.bias" in self]
+        matrix = np.vstack([self[f"{name}.weight"] for name in names])
+        return matrix, np.concatenate(biases) if biases else None

@@ -39,6 +39,7 @@ CREATE TRIGGER IF NOT EXISTS forget AFTER DELETE ON examples
 CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, vector BLOB);
 """
 EXAMPLES = "examples JOIN symbols USING (id) JOIN files ON files.id = symbols.file"
+WITHIN = "(?1 = '.' OR substr(path, 1, length(?1) + 1) = ?1 || '/')"  # a folder, the first value
 
 Progress = Callable[[int, int], None]
 

@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.example import Example, unpack
 from docshift.workspace.index import EXAMPLES, Index
 from docshift.workspace.likeness import Likeness
+from docshift.workspace.rows import CODE_BYTES
 from docshift.workspace.scan import is_test_path
 from docshift.workspace.terms import code_terms, words
 
@@ -26,12 +28,18 @@ class Query:
     code: str
     family: str
 
+    @classmethod
+    def of(cls, path: str, parsed: Parsed, symbol: Symbol) -> "Query":
+        """Ask for what would help to document a symbol."""
+        return cls(path, symbol, parsed.code(symbol, 20 * CODE_BYTES), parsed.language.family)
+
 
 @dataclass(frozen=True)
 class Hit:
     example: Example
     score: float
     related: bool  # it shares words with the query
+    index: Index
 
 
 def search(
@@ -61,7 +69,7 @@ def search(
     for id_, (example, test) in examples.items():
         score = lexical.get(id_, 0.0) / best + _VECTOR_WEIGHT * cosines.get(id_, floor)
         score += likeness.of(example) + _TEST_WEIGHT * (test == in_tests)
-        hits.append(Hit(example, score, id_ in lexical))
+        hits.append(Hit(example, score, id_ in lexical, index))
     return sorted(hits, key=lambda hit: (-hit.score, hit.example.path, hit.example.line))
 
 

@@ -17,7 +17,6 @@ from docshift.syntax.symbols import Symbol
 from docshift.workspace.bank import Shelf, outside, shelves, starters
 from docshift.workspace.corpus_bank import CorpusBank, open_bank
 from docshift.workspace.domain import detect_domain
-from docshift.workspace.example import Example
 from docshift.workspace.habits import Habits
 from docshift.workspace.index import Index, Progress, indexed_roots
 from docshift.workspace.ledger import Ledger
@@ -97,17 +96,18 @@ class Workspace:
             fixed["width"] = settings.width
         return fixed
 
-    def examples(
+    def hits(
         self,
         query: Query,
         count: int,
         embed: Callable[[], bytes | None] = lambda: None,
         installed: bool = True,
-    ) -> list[Example]:
+        inside: bool = True,
+    ) -> list[Hit]:
         """Give at least `count` examples if there are that many, the best first.
 
-        Those of the repository come first, then the org's, then the banks'. `embed` gives the
-        query's vector. Installed packages and the user's bank may be private.
+        Those `inside` the repository come first, then the org's, then the banks'. `embed` gives
+        the query's vector. Installed packages and the user's bank may be private.
         """
         embed = cache(embed)
 
@@ -116,12 +116,12 @@ class Workspace:
             cosines = vectors.nearest(vector, CANDIDATES) if vector else None
             return search(index, query, origin, cosines)
 
-        own = searched(self.index, self.vectors, "repo")
+        own = searched(self.index, self.vectors, "repo") if inside else []
 
         def widening() -> Iterator[list[Hit]]:
             related = sum(hit.related for hit in own) >= count
             yield own if related else [hit for hit in own if hit.related]
-            yield _merged(self._org(), query, "org")
+            yield _merged(self.siblings(), query, "org")
             yield own
             if installed and (bank := self._corpus):
                 hits = searched(bank.index, bank.vectors, "bank")
@@ -129,15 +129,15 @@ class Workspace:
             yield _merged(self._bank(query.family, installed), query, "bank")
             yield search(self._starters, replace(query, family="javascript"), "bank")
 
-        found: dict[str, Example] = {}
+        found: dict[str, Hit] = {}
         for hits in widening():
             for hit in hits:
-                found.setdefault(hit.example.code, hit.example)
+                found.setdefault(hit.example.code, hit)
             if len(found) >= count:
                 break
         return list(found.values())
 
-    def _org(self) -> list[Index]:
+    def siblings(self) -> list[Index]:
         """Open the org's other repositories. Another checkout of this one holds the answers."""
         if self._siblings is None:
             key = self.domain.org_key

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from docshift.models.interface import Slot
+from docshift.syntax.language import Language
 from docshift.syntax.parse import Parsed
 from docshift.syntax.stubs import Stub
 from docshift.syntax.symbols import Symbol
@@ -16,9 +17,23 @@ _BODY_TOKENS = 200
 _IMPORT_CHARACTERS = 700
 _CONTEXT_CHARACTERS = 900
 _DOC_CHARACTERS = 1600
+_EXAMPLE_CHARACTERS = 600
 # The function is shown at the margin, so a line that starts there is past its body.
 _PAST_THE_BODY = r"\n[^\s]"
 _RUBY_CLAUSES = r"\n(?!rescue|ensure|else)[^\s]"
+
+
+def is_fit_to_show(example: Example) -> bool:
+    """Whether an example is a whole, short function with a body of its own lines."""
+    short = len(example.code) < _EXAMPLE_CHARACTERS
+    return short and example.kind != "class" and "\n" in example.code
+
+
+def with_summary(example: Example, language: Language) -> str:
+    summary = example.doc.summary
+    if language.name == "python":
+        return re.sub(r"(?m):$", lambda _: f':\n    """{summary}"""', example.code, count=1)
+    return f"{language.line_comment} {summary}\n{example.code}"
 
 
 @dataclass
@@ -48,7 +63,7 @@ class BodyPrompt:
         blocks = [
             f"{mark} {self.path}\n" + head("\n".join(self.imports), _IMPORT_CHARACTERS),
             self._surroundings(),
-            *(self._example(example) for example in reversed(examples)),
+            *(with_summary(example, self.parsed.language) for example in reversed(examples)),
             self.header.rpartition("\n")[0],
         ]
         return "\n\n".join(block.strip() for block in blocks if block).replace("\r", "")
@@ -80,12 +95,6 @@ class BodyPrompt:
             )
 
         return "\n".join(map(reindented, text.split("\n"))).lstrip()
-
-    def _example(self, example: Example) -> str:
-        summary = example.doc.summary
-        if self.parsed.language.name == "python":
-            return re.sub(r"(?m):$", lambda _: f':\n    """{summary}"""', example.code, count=1)
-        return f"{self.parsed.language.line_comment} {summary}\n{example.code}"
 
     def _surroundings(self) -> str:
         """Outline the function's class or, if it has none, the file's other functions."""

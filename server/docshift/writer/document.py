@@ -6,6 +6,8 @@ from pathlib import Path
 
 from docshift.comments.infer import Votes
 from docshift.syntax.parse import Parsed
+from docshift.syntax.symbols import Symbol
+from docshift.workspace.retrieve import Query
 from docshift.workspace.survey import survey
 from docshift.workspace.workspace import Workspace
 
@@ -24,3 +26,6 @@ class Document:
     @cached_property
     def votes(self) -> Votes:
         return survey(self.parsed, self.workspace.ledger).votes
+
+    def query(self, symbol: Symbol) -> Query:
+        return Query.of(self.relative_path, self.parsed, symbol)

@@ -16,12 +16,11 @@ from docshift.syntax.source import read_source
 from docshift.syntax.stubs import Stub, find_stub
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.example import Example
-from docshift.writer.body_prompt import BodyPrompt
+from docshift.writer.body_prompt import BodyPrompt, is_fit_to_show
 from docshift.writer.document import Document
 from docshift.writer.edits import Edit, place
 
 _EXAMPLES = 2
-_EXAMPLE_CHARACTERS = 600
 # Each round is one call: the likeliest body, then samples side by side, then without examples.
 _ROUNDS = ((True, (None,)), (True, (1, 2, 3)), (False, (None, 4)))
 _NEIGHBOURS = 200
@@ -51,8 +50,7 @@ class Implementer:
         self, model: Model, candidates: Sequence[Example], check: Check
     ) -> tuple[str, list[Example]]:
         """Give the first body that passes the checks, and the examples that shaped it."""
-        whole = (e for e in candidates if e.kind != "class" and len(e.code) < _EXAMPLE_CHARACTERS)
-        related = [e for e in whole if e.origin != "bank" and "\n" in e.code][:_EXAMPLES]
+        related = [e for e in candidates if e.origin != "bank" and is_fit_to_show(e)][:_EXAMPLES]
         reasons = []
         for with_examples, seeds in _ROUNDS:
             examples = related if with_examples else []

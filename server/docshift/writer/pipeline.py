@@ -1,16 +1,20 @@
 """The one way from a symbol to its doc, or from its doc to its body."""
 
+import logging
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 
 from docshift.comments.doc import Doc
 from docshift.comments.render import render
-from docshift.errors import Cancelled, ModelError, SourceError
+from docshift.errors import ModelError, SourceError
 from docshift.models import download
+from docshift.models.adapters import Adapter
 from docshift.models.choice import ModelChoice
 from docshift.models.client import Encoder, LocalModel, connect
 from docshift.models.interface import Check, Model
@@ -21,14 +25,13 @@ from docshift.workspace.index import Progress
 from docshift.workspace.retrieve import Query
 from docshift.workspace.rows import CODE_BYTES
 from docshift.workspace.workspace import Workspace
+from docshift.writer.adapters import closest
 from docshift.writer.body_prompt import BodyPrompt
 from docshift.writer.compose import EXAMPLES, Composer
 from docshift.writer.document import Document
 from docshift.writer.edits import Edit, place, verify
 from docshift.writer.implement import Implementer, place_body, require_stub
 from docshift.writer.outline import Outliner
-
-_MAX_CODE_BYTES = 20 * CODE_BYTES
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,14 @@ class Draft:
 
 
 class Writer:
-    def __init__(self, choice: ModelChoice, model: Model | None = None) -> None:
+    def __init__(
+        self,
+        choice: ModelChoice,
+        model: Model | None = None,
+        warn: Callable[[str], None] = logging.warning,
+    ) -> None:
         self.choice = choice
+        self._warn = cache(warn)  # once for each message
         self._model = model
         self._encoder = Encoder(choice)
         self._connecting = threading.Lock()
@@ -54,12 +63,24 @@ class Writer:
             self._model = self._model or connect(self.choice, progress)
             return self._model
 
+    def adapter(self, workspace: Workspace, path: Path) -> Adapter | None:
+        return closest(workspace, path, self.choice, self._warn)
+
+    def _model_for(self, document: Document) -> Model:
+        model = self.prepare()
+        if isinstance(model, LocalModel) and (
+            adapter := self.adapter(document.workspace, document.path)
+        ):
+            adapter.touch()
+            return model.adapted(adapter.folder)
+        return model
+
     def draft(self, document: Document, symbol: Symbol, check: Check = lambda: None) -> Draft:
         if symbol.broken:
             raise SourceError("it has a syntax error")
-        model, started = self.prepare(), time.perf_counter()
+        model, started = self._model_for(document), time.perf_counter()
         workspace, parsed, language = document.workspace, document.parsed, document.parsed.language
-        query = _doc_query(document, symbol)
+        query = document.query(symbol)
         convention = workspace.convention(document.path, language, symbol, document.votes)
         empty = Outliner(query, language, convention, workspace.habits(language)).outline()
         related = self.retrieve(workspace, query, EXAMPLES, check)
@@ -72,14 +93,10 @@ class Writer:
 
     def rehearse(self, document: Document, symbol: Symbol, check: Check) -> None:
         """Have the slow parts of a doc ready. This never downloads, nor sends code anywhere."""
-
-        def refuse(*_: object) -> None:
-            raise Cancelled
-
         habits, language = document.workspace.habits, document.parsed.language
         kind = habits(language).kind(document.relative_path, symbol)
         if kind in document.workspace.kinds(language) and not self.choice.endpoint:
-            model = self.prepare(refuse)
+            model = self.prepare(download.never_download)
             if isinstance(model, LocalModel):
                 understudy = copy(self)
                 understudy._model = model.understudy()
@@ -87,7 +104,7 @@ class Writer:
 
     def implement(self, document: Document, symbol: Symbol, check: Check = lambda: None) -> Draft:
         prompt = _body_prompt(document, symbol)
-        model, started = self.prepare(), time.perf_counter()
+        model, started = self._model_for(document), time.perf_counter()
         candidates = self.examples_for_body(document, symbol, check)
         body, examples = Implementer(document, symbol, prompt).write(model, candidates, check)
         edit = place_body(document.parsed, symbol, body)
@@ -96,7 +113,12 @@ class Writer:
     def examples_for_doc(
         self, document: Document, symbol: Symbol, check: Check = lambda: None
     ) -> list[Example]:
-        return self.retrieve(document.workspace, _doc_query(document, symbol), EXAMPLES, check)
+        return self.retrieve(
+            document.workspace,
+            document.query(symbol),
+            EXAMPLES,
+            check,
+        )
 
     def examples_for_body(
         self, document: Document, symbol: Symbol, check: Check = lambda: None
@@ -113,7 +135,8 @@ class Writer:
                 return self._encoder.embed([query.code[:CODE_BYTES]], check)[0]
             return None
 
-        return workspace.examples(query, count, embed, not self.choice.endpoint)
+        hits = workspace.hits(query, count, embed, not self.choice.endpoint)
+        return [hit.example for hit in hits]
 
     def build_vectors(
         self,
@@ -127,11 +150,6 @@ class Writer:
             self._encoder.download(downloading)
             embed = partial(self._encoder.embed, check=check, background=True)
             workspace.vectors.build(embed, progress)
-
-
-def _doc_query(document: Document, symbol: Symbol) -> Query:
-    code = document.parsed.code(symbol, _MAX_CODE_BYTES)
-    return Query(document.relative_path, symbol, code, document.parsed.language.family)
 
 
 def _body_prompt(document: Document, symbol: Symbol) -> BodyPrompt:

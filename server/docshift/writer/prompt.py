@@ -10,6 +10,7 @@ from docshift.syntax.symbols import Symbol
 from docshift.workspace.example import Example
 from docshift.workspace.terms import words
 
+PROMPT_FORMAT = 1  # Raise it when adapters trained on the old prompts would no longer suit.
 EXAMPLE_CHARACTERS = 330  # about 100 tokens, for the nearest two; the others get half
 _TARGET_CHARACTERS = 1100
 _SUMMARY_TOKENS = 48
@@ -23,7 +24,7 @@ _CUES = {
 }
 
 # Shows the form of every cue. It opens every prompt, so a runtime reads it only once.
-_PRIMER = """\
+PRIMER = """\
 File: ledger/accounts.py
 def withdraw(self, amount, memo=None):
     if amount > self.balance:
@@ -44,7 +45,7 @@ def build_prefix(examples: Sequence[Example], path: str, code: str, wanted: Doc)
     """Lay out the examples, the nearest last, and then the code to document."""
     limits = [EXAMPLE_CHARACTERS // (1 if rank < 2 else 2) for rank in range(len(examples))]
     shown = "".join(reversed([*map(partial(_example, wanted), examples, limits)]))
-    return f"{_PRIMER}{shown}File: {path}\n{abridged(code)}\n"
+    return f"{PRIMER}{shown}File: {path}\n{abridged(code)}\n"
 
 
 def summary_slot(subject: Symbol | Example, lead: str = "") -> Slot:
@@ -64,15 +65,19 @@ def answered(slot: Slot, text: str) -> str:
     return f"{slot.cue} {text}\n"
 
 
-def _example(wanted: Doc, example: Example, limit: int) -> str:
-    text = f"File: {example.path}\n{head(example.code, limit)}\n"
-    text += answered(summary_slot(example), example.doc.summary)
-    names = {entry.name for entry in wanted.params}
+def demonstration(example: Example, code: str, wanted: Doc) -> list[tuple[str, str]]:
+    """Lay out an example as pairs of what the model is given and what it would answer."""
+    opening = f"File: {example.path}\n{code}\n{summary_slot(example).cue}"
+    turns, names = [(opening, example.doc.summary)], {entry.name for entry in wanted.params}
     for section in (name for name in SECTIONS if wanted.section(name)):
         entries = [entry for entry in example.doc.section(section) if 0 < len(entry.text) < 160]
         closest = sorted(entries, key=lambda entry: entry.name not in names)[:2]
-        text += "".join(answered(entry_slot(section, e), e.text) for e in entries if e in closest)
-    return text + "\n"
+        turns += [(entry_slot(section, e).cue, e.text) for e in entries if e in closest]
+    return [(given, f" {text}\n") for given, text in turns]
+
+
+def _example(wanted: Doc, example: Example, limit: int) -> str:
+    return "".join(map("".join, demonstration(example, head(example.code, limit), wanted))) + "\n"
 
 
 def head(code: str, limit: int) -> str:
@@ -82,9 +87,9 @@ def head(code: str, limit: int) -> str:
     return code[:limit].rpartition("\n")[0] or code[:limit]
 
 
-def abridged(code: str) -> str:
+def abridged(code: str, limit: int = _TARGET_CHARACTERS) -> str:
     """Keep the start of long code and its end, where the result is made."""
-    if len(code) <= _TARGET_CHARACTERS:
+    if len(code) <= limit:
         return code
-    tail = code[-_TARGET_CHARACTERS // 4 :].partition("\n")[2]
-    return f"{head(code, _TARGET_CHARACTERS * 3 // 4)}\n    ...\n{tail}"
+    tail = code[-limit // 4 :].partition("\n")[2]
+    return f"{head(code, limit * 3 // 4)}\n    ...\n{tail}"

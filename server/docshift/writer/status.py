@@ -3,15 +3,16 @@
 from pathlib import Path
 from typing import Any
 
-from docshift.models.choice import ModelChoice
 from docshift.syntax.language import Language
 from docshift.workspace.workspace import Workspace
+from docshift.writer.adapters import is_stale
+from docshift.writer.pipeline import Writer
 
 
 def status(
-    workspace: Workspace, path: Path, language: Language | None, choice: ModelChoice
+    workspace: Workspace, path: Path, language: Language | None, writer: Writer
 ) -> dict[str, Any]:
-    domain = workspace.domain
+    domain, choice, adapter = workspace.domain, writer.choice, writer.adapter(workspace, path)
     return {
         "org": domain.org,
         "repo": domain.repo,
@@ -25,5 +26,7 @@ def status(
         "model": choice.model or "the endpoint's first",
         "device": choice.device,
         "endpoint": choice.host or None,
-        "adapter": None,
+        "adapter": adapter and adapter.id,
+        "scope": adapter and adapter.card.purpose.scope,
+        "stale": adapter and is_stale(workspace, adapter),
     }

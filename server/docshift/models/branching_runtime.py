@@ -1,6 +1,5 @@
-"""The tuned CPU path: slots are filled side by side, several tokens a pass where guesses hold."""
+"""The tuned path: slots are filled side by side, several tokens a pass where guesses hold."""
 
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,23 +7,11 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from docshift.cache import cache_folder, digest
+from docshift.models.branching import BranchingCache, Decoder
 from docshift.models.damping import choose_token
-from docshift.models.int8_cache import BranchingCache
-from docshift.models.interface import EMBEDDED_TOKENS, RUNTIME_VERSION, TEMPERATURE, Check, Slot
-from docshift.models.weights import Shape, Weights, can_merge, is_plain_llama, read_json
-
-_KEPT_CONVERSIONS = 3
-_CHEAP_ROWS = 6  # A pass over this many tokens costs little more than a pass over one.
-
-
-def supports(folder: Path, adapter: Path | None) -> bool:
-    return (
-        (folder / "tokenizer.json").exists()
-        and any(folder.glob("model*.safetensors"))
-        and is_plain_llama(read_json(folder / "config.json"))
-        and (adapter is None or can_merge(adapter))
-    )
+from docshift.models.interface import EMBEDDED_TOKENS, TEMPERATURE, Check, Slot
+from docshift.models.lora import read_lora
+from docshift.models.weights import Shape, read_json
 
 
 @dataclass
@@ -36,21 +23,25 @@ class _Answer:
     text: str = ""
 
 
-class Int8Runtime:
-    def __init__(self, folder: Path, adapter: Path | None, threads: int) -> None:
+class BranchingRuntime:
+    def __init__(self, folder: Path, decoder: Decoder) -> None:
         config = read_json(folder / "config.json")
-        self._shape = Shape.of(config)
+        self._shape, self._decoder = Shape.of(folder), decoder
         self._ends = set(np.ravel(config.get("eos_token_id") or 0).tolist())
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.encode_special_tokens = True  # Control tokens in source stay text.
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
-        self._cache = BranchingCache(_converted(folder, adapter, self._shape), self._shape, threads)
+        self._cache = BranchingCache(decoder)
+
+    def use(self, adapter: Path | None) -> None:
+        self._cache.keep(0)  # It was read through another adapter.
+        self._decoder.adapt(read_lora(adapter, self._shape) if adapter else {})
 
     def fill(self, prefix: str, slots: Sequence[Slot], check: Check) -> list[str]:
         cues = [self._tokenizer.encode(slot.cue, add_special_tokens=False).ids for slot in slots]
         longest = max(len(cue) + slot.max_tokens for cue, slot in zip(cues, slots, strict=True))
-        room = self._shape.context - longest - _CHEAP_ROWS
+        room = self._shape.context - longest - self._decoder.cheap_rows
         prompt = self._tokenizer.encode(prefix or "\n").ids[-max(room, 1) :]
         self._cache.read(prompt, check)
         answers = [
@@ -59,7 +50,7 @@ class Int8Runtime:
         ]
         while live := {n: answer for n, answer in enumerate(answers) if answer.unread}:
             check()
-            most = max(_CHEAP_ROWS // len(live) - 1, 0)
+            most = max(self._decoder.cheap_rows // len(live) - 1, 0)
             guesses = {n: _guess(prompt + cues[n] + live[n].tokens, most) for n in live}
             grown = {n: live[n].unread + guesses[n] for n in live}
             logits = self._cache.advance(grown, [1 + len(guesses[n]) for n in live])
@@ -102,25 +93,3 @@ def _guess(tokens: list[int], count: int) -> list[int]:
         if count and (at := text.rfind(text[-size:], 0, -1)) >= 0:
             return tokens[at + size : at + size + min(count, 2 * size)]
     return []
-
-
-def _converted(folder: Path, adapter: Path | None, shape: Shape) -> Path:
-    """Give the model's int8 file, converting it on first use. An adapter is merged into it."""
-    files = sorted(file for place in (folder, adapter) if place for file in place.glob("*.*"))
-    stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    store = cache_folder("converted")
-    target = store / digest(repr((RUNTIME_VERSION, stamps)))
-    if not target.exists():
-        scratch = target.with_suffix(".partial")
-        scratch.mkdir(exist_ok=True)
-        _convert(folder, adapter, shape, scratch / "model.onnx")
-        scratch.rename(target)
-        for old in sorted(store.iterdir(), key=lambda p: p.stat().st_mtime)[:-_KEPT_CONVERSIONS]:
-            shutil.rmtree(old, ignore_errors=True)
-    return target / "model.onnx"
-
-
-def _convert(folder: Path, adapter: Path | None, shape: Shape, target: Path) -> None:
-    from docshift.models.int8_graph import write_graph  # `onnx` is needed only this once.
-
-    write_graph(shape, Weights(folder, adapter), target)

@@ -1,0 +1,70 @@
+"""Compare supervised tokens a second with plain PEFT's: python benchmarks/training.py CHECKOUT
+
+Plain PEFT has the same rank on every layer, and reads one real prompt for each doc.
+"""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import peft
+import torch
+
+from docshift.models.choice import choose_model
+from docshift.models.download import locate
+from docshift.models.precision import precision
+from docshift.models.pretrained import load_pretrained
+from docshift.training import lora
+from docshift.training.lessons import lessons
+from docshift.training.loop import Loop
+from docshift.training.material import Material, own_material
+from docshift.workspace.workspace import Workspace
+from docshift.writer.compose import EXAMPLES
+from docshift.writer.prompt import build_prefix, demonstration, summary_slot
+
+SECONDS = 45
+
+
+def prompts(material: Material, tokenizer: Any) -> Iterator[tuple[list[int], list[int]]]:
+    for specimen in material.specimens:
+        example, shown = specimen.example, [s.example for s in specimen.related()[:EXAMPLES]]
+        prefix = build_prefix(shown, example.path, example.code, example.doc)
+        (_, summary), *entries = demonstration(example, "", example.doc)
+        ids, labels = [], []
+        for given, answer in [(prefix + summary_slot(example).cue, summary), *entries]:
+            asked, said = tokenizer.encode(given), tokenizer.encode(answer)
+            ids += asked + said
+            labels += [-100] * len(asked) + said
+        yield ids, labels
+
+
+def main() -> None:
+    workspace, choice = Workspace(Path(sys.argv[1]).resolve()), choose_model()
+    workspace.refresh()
+    material, folder = own_material([workspace.index], "."), locate(choice.model, lambda *_: None)
+
+    learner = lora.new_learner(folder, choice)
+    loop = Loop(learner.model, lora.RATE, 10**9, SECONDS)
+    list(loop.run(([lesson] for lesson in lessons(material, 1)), learner.loss))
+    ours = learner.read / loop.spent, learner.supervised / loop.spent
+
+    base, tokenizer = load_pretrained(folder, choice.device, precision(choice.device, True))
+    config = peft.LoraConfig("CAUSAL_LM", r=lora.RANK, target_modules="all-linear")
+    model, counts = peft.get_peft_model(base, config), [0, 0]
+
+    def loss(batch: tuple[list[int], list[int]]) -> Any:
+        ids, labels = (torch.tensor([each], device=choice.device) for each in batch)
+        counts[:] = counts[0] + ids.numel(), counts[1] + int((labels >= 0).sum())
+        return model(input_ids=ids, labels=labels, use_cache=False).loss
+
+    loop = Loop(model, lora.RATE, 10**9, SECONDS)
+    list(loop.run(prompts(material, tokenizer), loss))
+    theirs = counts[0] / loop.spent, counts[1] / loop.spent
+    for name, (read, supervised) in (("Docshift", ours), ("plain PEFT", theirs)):
+        print(f"{name}: {read:.0f} tokens a second, {supervised:.1f} of them supervised")
+    print(f"{ours[1] / theirs[1]:.1f} times")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,108 @@
+"""An adapter's folder: PEFT's two files, and a card that says what it is for and how it did."""
+
+import json
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+
+from docshift.cache import digest
+from docshift.errors import ModelError, describe
+from docshift.models.lora import CONFIG, TENSORS
+from docshift.models.weights import read_json
+
+FORMAT_VERSION = 1
+CARD = "docshift.json"
+Scope = Literal["folder", "repo", "org"]
+
+
+@dataclass(frozen=True)
+class Purpose:
+    scope: Scope
+    owner: str  # `host/org/repo`, `host/org`, or without a remote `local/repo@` and a digest
+    folder: str
+    revision: str  # of the base model
+    prompt: int  # the format's version
+
+    @property
+    def name(self) -> str:
+        """The owner, as a teammate's checkout would have it too."""
+        return self.owner.partition("@")[0]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Mean BLEU, and parroted summaries, on held-out functions without the adapter and with it."""
+
+    held_out: int
+    before: float
+    after: float
+    parroted_before: int
+    parroted_after: int
+
+    @property
+    def active(self) -> bool:
+        return self.after > self.before and self.parroted_after <= self.parroted_before
+
+
+@dataclass(frozen=True)
+class Card:
+    purpose: Purpose
+    model: str
+    alpha: int  # LoRA's scale, times its rank
+    source: Literal["own", "retrieved"]
+    docs: list[str]  # the lowest digests of the domain's docs at the time
+    created: str
+    steps: int = 0
+    verdict: Verdict = Verdict(0, 0.0, 0.0, 0, 0)
+    checksum: str = ""
+
+
+def write_weights(folder: Path, tensors: dict[str, np.ndarray], model: str, alpha: int) -> None:
+    """Write PEFT's files. The config holds only what plain LoRA needs: others can import code."""
+    firsts = {name: t for name, t in tensors.items() if name.endswith(".lora_A.weight")}
+    if not firsts or set(tensors) != {n.replace("_A.", k) for n in firsts for k in ("_A.", "_B.")}:
+        raise ModelError("it is not a plain LoRA adapter")
+    if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
+        raise ModelError("its weights are not all finite")
+    modules = [name.removeprefix("base_model.model.").partition(".lora_A")[0] for name in firsts]
+    config = {"peft_type": "LORA", "task_type": "CAUSAL_LM", "base_model_name_or_path": model}
+    sizes = {"r": len(next(iter(firsts.values()))), "lora_alpha": alpha}
+    (folder / CONFIG).write_text(json.dumps({**config, **sizes, "target_modules": sorted(modules)}))
+    save_file(tensors, folder / TENSORS)
+
+
+def write_card(folder: Path, card: Card) -> None:
+    fields = asdict(replace(card, checksum=_checksum(folder)))
+    (folder / CARD).write_text(json.dumps({"format": FORMAT_VERSION, **fields}))
+
+
+def copy_adapter(source: Path, card: Card, target: Path) -> None:
+    write_weights(target, load_file(source / TENSORS), card.model, card.alpha)
+    write_card(target, card)
+
+
+def read_card(folder: Path) -> Card:
+    """Give the card of an adapter whose files are whole."""
+    import cattrs  # Few commands meet an adapter.
+
+    try:
+        fields = read_json(folder / CARD)
+        if fields.get("format") != FORMAT_VERSION:
+            raise ModelError(f"this release reads only adapters of format {FORMAT_VERSION}")
+        card = cattrs.structure(fields, Card)
+        if card.checksum != _checksum(folder):
+            raise ModelError("its files do not match their checksum")
+    except OSError as error:
+        raise ModelError(f"{Path(error.filename or '').name}: {describe(error)}") from error
+    except (ValueError, TypeError, cattrs.BaseValidationError, SafetensorError) as error:
+        raise ModelError("its files are damaged") from error
+    return card
+
+
+def _checksum(folder: Path) -> str:
+    config = json.dumps(read_json(folder / CONFIG), sort_keys=True)
+    return digest(config.encode() + (folder / TENSORS).read_bytes())

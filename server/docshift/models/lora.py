@@ -1,0 +1,53 @@
+"""A PEFT LoRA adapter as pairs of matrices, for the runtimes that do without PEFT."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+from safetensors import safe_open
+
+from docshift.errors import ModelError
+from docshift.models.weights import PRODUCTS, Shape, projections, read_json
+
+CONFIG, TENSORS = "adapter_config.json", "adapter_model.safetensors"
+# Options under which an adapter is more than `scale * B @ A` on some layers.
+_NOT_PLAIN = ("use_dora", "rank_pattern", "alpha_pattern", "alora_invocation_tokens")
+
+# For a layer's product, `x @ first @ second` is added to its result.
+Lora = dict[tuple[int, str], tuple[np.ndarray, np.ndarray]]
+
+
+def adapted_layers(layers: int) -> range:
+    """Give the layers that Docshift trains. No gradient need go below them."""
+    return range(layers - max(layers // 4, 1), layers)
+
+
+def is_plain_lora(adapter: Path) -> bool:
+    config, file = read_json(adapter / CONFIG), adapter / TENSORS
+    if config.get("peft_type") != "LORA" or any(map(config.get, _NOT_PLAIN)) or not file.exists():
+        return False
+    names = safe_open(file, "numpy").keys()
+    return all(name.endswith(("_proj.lora_A.weight", "_proj.lora_B.weight")) for name in names)
+
+
+def read_lora(adapter: Path, shape: Shape) -> Lora:
+    config, file = read_json(adapter / CONFIG), safe_open(adapter / TENSORS, "numpy")
+    rank, unused, lora = config["r"], set(file.keys()), Lora()
+    scale = config["lora_alpha"] / (math.sqrt(rank) if config.get("use_rslora") else rank)
+    for layer, product in ((layer, name) for layer in range(shape.layers) for name in PRODUCTS):
+        width, outputs = shape.sizes(product)
+        first = np.zeros((width, len(outputs), rank), np.float32)
+        second = np.zeros((len(outputs), rank, sum(outputs)), np.float32)
+        for number, name in enumerate(projections(layer, product)):
+            a, b = (f"base_model.model.{name}.lora_{part}.weight" for part in "AB")
+            sizes = [file.get_slice(each).get_shape() for each in (a, b) if each in unused]
+            if sizes == [[rank, width], [outputs[number], rank]]:
+                start = sum(outputs[:number])
+                first[:, number] = file.get_tensor(a).T
+                second[number, :, start : start + outputs[number]] = file.get_tensor(b).T
+                unused -= {a, b}
+        if second.any():
+            lora[layer, product] = first.reshape(width, -1), scale * np.vstack(list(second))
+    if unused:
+        raise ModelError(f"the adapter's {min(unused)} fits no layer of the model")
+    return lora

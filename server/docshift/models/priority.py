@@ -1,0 +1,13 @@
+"""Leave the processor to the user's other programs."""
+
+from contextlib import suppress
+
+import psutil
+
+LOWEST = 15
+
+
+def lower_priority(niceness: int) -> None:
+    """Threads that start after this inherit it."""
+    with suppress(psutil.Error):
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", niceness))

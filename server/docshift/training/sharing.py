@@ -1,0 +1,51 @@
+"""Pass an adapter to a team, as a folder that PEFT and vLLM read too."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from safetensors import SafetensorError
+
+from docshift.errors import ModelError, SettingsError, describe
+from docshift.models import adapters
+from docshift.models.adapters import Adapter
+from docshift.models.card import CARD, copy_adapter, read_card
+from docshift.models.lora import read_lora
+from docshift.models.weights import Shape, is_plain_llama
+from docshift.workspace.domain import Domain
+from docshift.writer.adapters import purpose
+
+
+def export_adapter(adapter: Adapter, target: Path) -> None:
+    if target.exists():
+        raise SettingsError(f"{target}: exists already; name a new folder")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".docshift-", dir=target.parent) as parent:
+        (scratch := Path(parent, "new")).mkdir()
+        copy_adapter(adapter.folder, adapter.card, scratch)
+        for file in scratch.iterdir():  # safetensors makes its file private.
+            file.chmod((scratch / CARD).stat().st_mode)
+        scratch.rename(target)
+
+
+def import_adapter(source: Path, domain: Domain, model: Path, name: str) -> Adapter:
+    """Take an adapter for the domain and the model that it was judged on, and for no other."""
+    if not (source / CARD).is_file():
+        raise SettingsError(f"{source}: not a folder from `docshift adapters export`")
+    try:
+        card = read_card(source)
+        theirs = card.purpose
+        ours = purpose(domain, theirs.scope, theirs.folder, model)
+        if theirs.name != ours.name:
+            raise ModelError(f"it is for {theirs.name}; import it from inside that {theirs.scope}")
+        if theirs.revision != ours.revision:
+            raise ModelError(f"it was trained on other weights ({card.model}); see --model")
+        if theirs.prompt != ours.prompt:
+            raise ModelError("it was trained for another release's prompts; train it again")
+        with adapters.scratch_folder() as scratch:
+            copy_adapter(source, replace(card, purpose=ours, model=name), scratch)
+            if is_plain_llama(model):
+                read_lora(scratch, Shape.of(model))
+            return adapters.keep(scratch)
+    except (ModelError, SafetensorError) as error:
+        raise ModelError(f"{source}: {describe(error)}") from error

@@ -1,0 +1,45 @@
+"""Models of real architectures and real tokenizers, with few and random weights."""
+
+import shutil
+
+import torch
+import transformers
+
+from docshift.models.download import locate
+from support import SMALL_MODEL
+
+
+def _saved(model, tokenizer_of, folder):
+    model.eval().save_pretrained(folder)
+    for name in ("tokenizer.json", "tokenizer_config.json"):
+        shutil.copy(locate(tokenizer_of, lambda *_: None) / name, folder)
+    return folder
+
+
+def qwen(folder, context=2048, seed=0, width=128):
+    """The GPU default's architecture."""
+    torch.manual_seed(seed)
+    config = transformers.Qwen2Config(
+        vocab_size=49152,
+        hidden_size=width,
+        intermediate_size=2 * width,
+        num_hidden_layers=2,
+        num_attention_heads=width // 32,
+        num_key_value_heads=max(width // 64, 1),
+        max_position_embeddings=context,
+        rope_parameters={"rope_type": "default", "rope_theta": 1e6},
+        initializer_range=0.1,
+        eos_token_id=2,
+    )
+    model = transformers.Qwen2ForCausalLM(config)
+    for name, parameter in model.named_parameters():
+        if name.endswith("bias"):
+            torch.nn.init.normal_(parameter)
+    return _saved(model, SMALL_MODEL, folder)
+
+
+def t5(folder):
+    torch.manual_seed(0)
+    sizes = {"d_model": 32, "d_ff": 64, "d_kv": 8, "num_heads": 4, "num_layers": 2}
+    config = transformers.T5Config(**sizes, decoder_start_token_id=0)
+    return _saved(transformers.T5ForConditionalGeneration(config), "google/flan-t5-small", folder)
