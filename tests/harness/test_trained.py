@@ -36,8 +36,8 @@ def course(folder, recipe, task, domain=0, **changes):
     plan = replace(PLAN, model=str(folder), **changes)
     protocol = replace(PRESETS["quick"], granularity="repo", threshold=12, plan=plan)
     choice = ModelChoice(str(folder), "cpu", threads=2)
-    experiment = Experiment(Corpus(corpus()), protocol, choice, [task], [recipe.name])
-    cell = Cell(task, recipe.name, experiment._splits[domain], 0)
+    experiment = Experiment(Corpus(corpus()), protocol, choice, [task], ["mtl"])
+    cell = Cell(task, "mtl", experiment._splits[domain], 0)
     return trained._Course(recipe, Work(experiment._shared([cell]), cell))
 
 

@@ -83,7 +83,8 @@ def _pristine(folder: Path) -> tuple[Any, Any]:
     def tokens(text: str) -> list[int]:
         return list(tokenizer.encode(text, add_special_tokens=False))
 
-    lost = [mark for mark in _FOR_CODE if mark not in tokenizer.decode(tokens(f"a{mark}b"))]
+    spelt = {m: tokenizer.decode(tokens(f"a{m}b"), skip_special_tokens=True) for m in _FOR_CODE}
+    lost = [mark for mark in _FOR_CODE if mark not in spelt[mark]]
     kin = {mark: [tokens(f"a{each}")[-1] for each in _FOR_CODE[mark]] for mark in lost}
     tokenizer.add_tokens([AddedToken(mark, normalized=False) for mark in lost])
     if len(tokenizer) > model.get_input_embeddings().num_embeddings:
