@@ -24,11 +24,11 @@ from tokenizers.implementations.byte_level_bpe import ByteLevelBPETokenizer
 
 from docshift.models.branching import BranchingCache
 from docshift.models.branching_runtime import BranchingRuntime
-from docshift.models.card import write_weights
 from docshift.models.choice import ModelChoice
 from docshift.models.cuda_decoder import CudaDecoder
 from docshift.models.host import Host
 from docshift.models.interface import Slot
+from docshift.models.lora import write_weights
 from docshift.models.weights import Shape
 from docshift.training import lora
 

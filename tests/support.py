@@ -58,7 +58,7 @@ def parse(source, suffix=".py"):
 
 
 def find(parsed, name):
-    return next(s for s in parsed.symbols if name in (s.name, s.qualified_name))
+    return next(s for s in parsed.documentable if name in (s.name, s.qualified_name))
 
 
 def make_tree(root, files):

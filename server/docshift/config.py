@@ -23,11 +23,13 @@ STYLES = (
     "phpdoc",
     "xmldoc",
 )
-SECTIONS = ("params", "returns", "yields", "raises")
+FUNCTION_SECTIONS = ("params", "returns", "yields", "raises")
+SECTIONS = (*FUNCTION_SECTIONS, "attributes")
 KINDS = (
     "function",
     "method",
     "class",
+    "module",
     "namespace",
     "constructor",
     "property",
@@ -39,6 +41,12 @@ KINDS = (
     "private",
     "override",
     "test",
+)
+CHECKS = (
+    *("param-missing", "param-extra", "param-renamed", "param-order", "param-type"),
+    *("return-missing", "return-extra", "return-type"),
+    *("yield-missing", "yield-extra", "yield-type"),
+    *("raise-missing", "doc-missing"),
 )
 
 
@@ -52,6 +60,8 @@ class Settings:
     width: int | None = None
     kinds: tuple[str, ...] | None = None
     exclude: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()  # of `CHECKS`
+    missing: bool = False  # whether a missing doc is a finding
     warnings: tuple[str, ...] = ()
 
 
@@ -128,4 +138,6 @@ _READERS: dict[str, Callable[[object], object]] = {
     "width": _width,
     "kinds": _among(KINDS),
     "exclude": _strings,
+    "ignore": _among(CHECKS),
+    "missing": _flag,
 }

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from editor.code_server import CodeServer
-from editor.scratch_repo import LABELS, RATES, create_repo
+from editor.scratch_repo import LABELS, RATES, SURCHARGES, create_repo
 from editor.vsix import build_vsix
 from editor.workbench import Workbench, open_workbench
 from support import require
@@ -52,7 +53,7 @@ def test_docs_are_written_in_the_editor(workbench: Workbench, tmp_path: Path) ->
         r' {4}"""\n'
     )
     assert re.fullmatch(google_style, doc, re.DOTALL), doc
-    workbench.screenshot(Path(os.environ.get("DOCSHIFT_SCREENSHOT") or tmp_path / "vscode.png"))
+    workbench.screenshot(tmp_path / "written.png")
 
     workbench.open_file("labels.ts")
     workbench.expect_status(r"acme/freight/web · \S+")
@@ -79,3 +80,61 @@ def test_a_body_is_previewed_and_then_applied(workbench: Workbench, tmp_path: Pa
     text = workbench.visible_text()
     assert "panic" not in text
     assert re.search(r"func NetWeight.*\{\n\s+(?s:.*)return ", text), text
+
+
+def test_suggestions_fixes_and_the_rest_of_a_day(workbench: Workbench, tmp_path: Path) -> None:
+    keyboard = workbench.page.keyboard
+    workbench.open_file("rates.py")
+    workbench.expect_status(r"acme/freight/pricing · \S+")
+    workbench.type_below("def shipping_cost", '"""')
+    workbench.wait_for_ghost_text("weight_kg")
+    workbench.screenshot(Path(os.environ.get("DOCSHIFT_SCREENSHOT") or tmp_path / "ghost.png"))
+    keyboard.press("Tab")
+    written = workbench.wait_for_text(r"(?s)weight_kg: .*\"\"\"\n    if weight_kg")
+    doc = text_inserted(RATES, written, before="    if weight_kg <= 0")
+    assert re.fullmatch(r'(?s) {4}"""\w[^"]+Raises:[^"]+\n {4}"""\n', doc), doc
+
+    workbench.run_command("Docshift: Show the examples")
+    example = workbench.page.locator(".quick-input-list .monaco-list-row", has_text="surcharges.py")
+    example.first.wait_for()
+    workbench.screenshot(tmp_path / "examples.png")
+    example.first.click()
+    expect(workbench.page.locator(".tab.active")).to_contain_text("surcharges.py")
+
+    workbench.click_line("def overweight_fee")
+    keyboard.press("End")
+    for _ in ": float) -> float:":
+        keyboard.press("ArrowLeft")
+    keyboard.type("s")
+    workbench.page.locator(".squiggly-warning").first.wait_for()
+    workbench.run_command("Go to Next Problem (Error")
+    workbench.screenshot(tmp_path / "stale.png")
+    keyboard.press("Escape")
+    workbench.choose_code_action("Update doc comment")
+    mended = workbench.wait_for_text("limit_kgs: Heaviest")
+    assert mended == SURCHARGES.replace("limit_kg:", "limit_kgs:")
+
+    # TypeScript's own `/**` opens a list, and Docshift is in it.
+    workbench.open_file("labels.ts")
+    workbench.click_line("export function formatWeight")
+    keyboard.press("ControlOrMeta+Shift+Enter")
+    keyboard.insert_text("/** */")  # as the editor closes it, once its grammar has loaded
+    for _ in " */":
+        keyboard.press("ArrowLeft")
+    workbench.wait_for_suggestion("/** */")
+    workbench.page.locator(".suggest-widget .focused", has_text="Docshift").wait_for()
+    workbench.screenshot(tmp_path / "list.png")
+    keyboard.press("Tab")
+    written = workbench.wait_for_text(r"(?s)@param kilograms.*\*/\nexport function formatWeight")
+    doc = text_inserted(LABELS, written, before="export function formatWeight")
+    assert re.fullmatch(r"(?s)/\*\*\n \* \S.*\n \*/\n", doc), doc
+
+    workbench.run_command("Docshift: Open a sample file")
+    workbench.wait_for_text("net_weight")
+    workbench.run_command("Docshift: Document this file")
+    expect(workbench.open_preview()).to_contain_text("gross_kg: ")
+    workbench.screenshot(tmp_path / "file.png")
+
+    workbench.run_command("Docshift: Get started")
+    workbench.page.get_by_text("Keep docs true").first.wait_for()
+    workbench.screenshot(tmp_path / "walkthrough.png")

@@ -1,6 +1,7 @@
 """What a user does and sees in a VS Code window."""
 
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,7 +28,7 @@ class Workbench:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.status = page.locator('[id="docshift.docshift.status"]')
-        self._lines = page.locator(".editor-instance .view-line")
+        self._lines = page.locator(".editor-instance .view-lines > .view-line")
 
     def open_file(self, name: str) -> None:
         self.page.keyboard.press("ControlOrMeta+P")
@@ -42,6 +43,38 @@ class Workbench:
         self.page.keyboard.press("ControlOrMeta+.")
         self.page.locator(".action-widget .monaco-list-row.focused", has_text=title).wait_for()
         self.page.keyboard.press("Enter")
+
+    def run_command(self, title: str) -> None:
+        self.page.keyboard.press("F1")
+        self.page.locator(".quick-input-box input").fill(f">{title}")
+        self.page.locator(".quick-input-list .monaco-list-row", has_text=title).first.click()
+
+    def type_below(self, line: str, text: str) -> None:
+        self.click_line(line)
+        self.page.keyboard.press("End")
+        self.page.keyboard.press("Enter")
+        self.page.keyboard.type(text, delay=100)
+
+    def wait_for_ghost_text(self, text: str) -> None:
+        ghost = self.page.locator(".suggest-preview-text", has_text=text)
+        ghost.first.wait_for(state="attached", timeout=MODEL_TIMEOUT_MS)
+
+    def wait_for_suggestion(self, text: str) -> None:
+        """Open the list again until a provider that is still starting has joined it."""
+        row = self.page.locator(".suggest-widget.visible .monaco-list-row", has_text=text)
+        deadline = time.monotonic() + UI_TIMEOUT_MS / 1000
+        while self.page.wait_for_timeout(1500) or not row.count():
+            assert time.monotonic() < deadline, f"no {text} in the list"
+            if self.page.locator(".suggest-widget.visible").count():
+                self.page.keyboard.press("Escape")
+            self.page.keyboard.press("Control+Space")
+
+    def wait_for_text(self, pattern: str) -> str:
+        deadline = time.monotonic() + UI_TIMEOUT_MS / 1000
+        while not re.search(pattern, text := self.visible_text()):
+            assert time.monotonic() < deadline, text
+            self.page.wait_for_timeout(100)
+        return text
 
     def open_preview(self) -> Locator:
         preview = self.page.locator(".bulk-edit-panel")

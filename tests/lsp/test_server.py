@@ -218,3 +218,82 @@ async def test_nothing_is_prepared_unasked_if_off_or_unusual_or_not_downloaded(
         assert await editor.actions(await editor.show(roots[0] / "new.py"), 1)
         await asyncio.sleep(2)
     assert not list(own_cache.glob("process/*")) + list(own_cache.glob("empty/models*"))
+
+
+STALE = 'def grow(size):\n    """Grow it.\n\n    Args:\n        n: How much.\n    """\n    go()\n'
+
+
+async def until(condition):
+    while not (result := condition()):
+        await asyncio.sleep(0.05)
+    return result
+
+
+async def test_a_stale_doc_is_marked_and_mended_without_a_model(editor, uri):
+    stop_model_process()
+    editor.open(uri, STALE)
+    (mark,) = await asyncio.wait_for(until(lambda: editor.diagnostics.get(uri)), 30)
+    assert (mark.code, mark.range.start) == ("param-renamed", types.Position(0, 9))
+    await (await editor.ask(uri, 0, title="Update doc comment"))
+    assert "size: How much." in editor.edits[0].edits[0].new_text
+    editor.type(uri, 2, 4, 8, "size: Now.\n        ")
+    await asyncio.wait_for(until(lambda: editor.diagnostics[uri][0].code == "param-extra"), 30)
+    assert model_process() is None
+
+
+async def ghosts(editor, uri, line, column, kind=types.InlineCompletionTriggerKind.Automatic):
+    place = types.TextDocumentIdentifier(uri), types.Position(line, column)
+    params = types.InlineCompletionParams(types.InlineCompletionContext(kind), *place)
+    return await editor.text_document_inline_completion_async(params)
+
+
+async def test_ghost_text_replaces_the_typed_quotes_and_has_other_wordings_and_examples(
+    editor, uri
+):
+    editor.open(uri, TRIPLE.replace("\n", "\n    ''''''\n", 1))
+    assert not await ghosts(editor, uri, 2, 4)
+    (first,) = await ghosts(editor, uri, 1, 7)
+    assert re.fullmatch(r"(?s)'''\w.+'''", first.insert_text)
+    assert (first.range.start.character, first.range.end.character) == (4, 10)
+    more = await ghosts(editor, uri, 1, 7, types.InlineCompletionTriggerKind.Invoked)
+    assert more[0] == first and len({each.insert_text for each in more}) == len(more) > 1
+    place = {"uri": uri, "position": {"line": 1, "character": 7}}
+    examples = await editor.protocol.send_request_async("docshift/examples", place)
+    assert examples and all(each["uri"].endswith("/one/peers.py") for each in examples)
+
+
+async def test_a_client_without_ghost_text_gets_a_completion_item(editor, uri):
+    document = types.TextDocumentIdentifier(
+        editor.open(uri, TRIPLE.replace("\n", '\n    """\n', 1))
+    )
+    params = types.CompletionParams(document, types.Position(1, 7))
+    (item,) = await editor.text_document_completion_async(params)
+    assert re.fullmatch(r'(?s)"""\w.+"""', item.text_edit.new_text)
+
+
+async def test_docshifts_own_doc_is_worded_anew_and_leads_to_its_examples(editor, uri):
+    shown = []
+    editor.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)(lambda params: params.actions[0])
+    editor.feature(types.WINDOW_SHOW_DOCUMENT)(
+        lambda params: shown.append(params.uri) or types.ShowDocumentResult(True)
+    )
+    await (await editor.ask(editor.open(uri, TRIPLE), 0))
+    editor.type(uri, 2, 1, 0, first := editor.edits[0].edits[0].new_text)
+    again, examples = await editor.actions(uri, 1, 8)
+    assert again.title == "Try another wording"
+    for command in (again.command, examples.command):
+        params = types.ExecuteCommandParams(command.command, command.arguments)
+        await editor.workspace_execute_command_async(params)
+    assert editor.edits[1].edits[0].new_text not in first
+    assert shown[0].endswith("/one/peers.py")
+
+
+async def test_a_whole_file_is_shown_before_it_is_documented(editor, uri):
+    questions = []
+    editor.feature(types.WINDOW_SHOW_MESSAGE_REQUEST)(
+        lambda params: questions.append(params.message) or params.actions[0]
+    )
+    editor.open(uri, f"{TRIPLE}{PEERS}{TRIPLE.replace('triple', 'treble')}")
+    params = types.ExecuteCommandParams("docshift.writeFile", [{"uri": uri}])
+    await editor.workspace_execute_command_async(params)
+    assert [edit.new_text.strip() in questions[0] for edit in editor.edits[0].edits] == [True] * 2

@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 
 import tiny_models
 from docshift.models import adapters
-from docshift.models.card import CARD, Card, Verdict, read_card, write_card, write_weights
+from docshift.models.card import CARD, Card, Verdict, read_card, write_card
 from docshift.models.choice import ModelChoice
-from docshift.models.lora import CONFIG, TENSORS
+from docshift.models.files import CONFIG, TENSORS
+from docshift.models.lora import write_weights
 from docshift.writer.adapters import closest, has_drifted, purpose, sketch
 from support import documented_module, make_repo, open_workspace, records, run_docshift
 

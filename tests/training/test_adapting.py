@@ -13,8 +13,9 @@ from lsprotocol import types
 
 import tiny_models
 from docshift.models import adapters
-from docshift.models.card import Verdict, copy_adapter
+from docshift.models.card import Verdict
 from docshift.training.checkpoint import load_checkpoint, save_checkpoint
+from docshift.training.sharing import copy_adapter
 from shift_harness.bench.editor import Editor, running_editor
 from support import (
     DOCSHIFT,

@@ -85,6 +85,17 @@ def test_a_description_is_reused_where_related_code_agrees(tmp_path, others, exp
     assert draft(root, "new.py", "play").doc.params[0].text == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "reused"),
+    [("Frames a second.", True), ("How fast to rewind.", False), ("The reel's speed.", False)],
+)
+def test_a_twins_description_is_reused_unless_it_speaks_of_what_differs(tmp_path, text, reused):
+    body = "    motor.wake()\n    motor.turn(rate, smooth=True)\n"
+    old = describing("rewind", "int", text) + body + "    reel.stop()\n"
+    root = make_tree(tmp_path, {"old.py": old, "new.py": f"def play(rate: int):\n{body}"})
+    assert (draft(root, "new.py", "play").doc.params[0].text == text) == reused
+
+
 def test_an_untyped_parameter_takes_the_type_that_docs_agree_on(tmp_path):
     def typed(name, type_):
         return (

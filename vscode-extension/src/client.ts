@@ -2,6 +2,7 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { type LogOutputChannel, languages, type TextDocument } from "vscode";
 import { CloseAction, type ErrorHandler, LanguageClient } from "vscode-languageclient/node";
+import { pickExample } from "./examples";
 
 const DOCUMENTS = [
   "python",
@@ -39,7 +40,7 @@ export function createClient(
         : { action: CloseAction.DoNotRestart, handled: true },
   };
   // Naming a transport would add a --stdio argument; standard streams are the default anyway.
-  const client = new LanguageClient(
+  const client: LanguageClient = new LanguageClient(
     "docshift",
     "Docshift",
     { command: program, args: ["serve"], options },
@@ -48,6 +49,10 @@ export function createClient(
       outputChannel: log,
       stdioOptions: { stdout: forward, stderr: forward },
       errorHandler,
+      middleware: {
+        executeCommand: (command, args, next) =>
+          command === "docshift.showExamples" ? pickExample(client, args[0]) : next(command, args),
+      },
       // The caller reports a failed start, with advice.
       initializationFailedHandler: () => false,
     },

@@ -5,6 +5,8 @@ export interface Settings {
   device?: string;
   threads?: number | null;
   prepare?: boolean;
+  suggest?: boolean;
+  check?: boolean;
 }
 
 /** The settings as the server reads them. One left at its default overrides nothing. */
@@ -15,6 +17,8 @@ export function serverVariables(settings: Settings): Record<string, string> {
     DOCSHIFT_DEVICE: settings.device === "auto" ? "" : settings.device,
     DOCSHIFT_THREADS: settings.threads,
     DOCSHIFT_PREPARE: settings.prepare === false ? "off" : "",
+    DOCSHIFT_SUGGEST: settings.suggest === false ? "off" : "",
+    DOCSHIFT_CHECK: settings.check === false ? "off" : "",
   };
   return Object.fromEntries(
     Object.entries(values)

@@ -41,6 +41,10 @@ class Editor(LanguageClient):
 
         self.feature(types.WINDOW_SHOW_MESSAGE)(lambda params: self.messages.append(params.message))
         self.feature("docshift/statusChanged")(lambda params: None)
+        self.diagnostics: dict[str, Any] = {}
+        self.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(
+            lambda params: self.diagnostics.update({params.uri: params.diagnostics})
+        )
 
     @property
     def process(self) -> psutil.Process:

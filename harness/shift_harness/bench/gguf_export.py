@@ -5,7 +5,8 @@ from pathlib import Path
 import gguf
 
 from docshift.errors import SettingsError
-from docshift.models.weights import Weights, read_json
+from docshift.models.files import read_json
+from docshift.models.weights import Weights
 
 
 def export(folder: Path, target: Path) -> None:

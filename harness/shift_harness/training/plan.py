@@ -41,8 +41,8 @@ QUICK = Plan(
     checks=0,
     rate=1e-3,
     lora_rate=3e-2,
-    prompt_rate=0.3,
+    prompt_rate=1.0,
     dropout=False,
     characters=200,
-    tokens=32,
+    tokens=48,
 )

@@ -82,6 +82,34 @@ def implement(
 
 
 @app.command()
+def check(
+    targets: Annotated[
+        list[str] | None, typer.Argument(help="Folders, files, or FILE:LINE; by default here.")
+    ] = None,
+    fix: Annotated[bool, typer.Option("--fix", help="Mend what is stale, in place.")] = False,
+    missing: Annotated[bool, typer.Option("--missing", help="Report missing docs too.")] = False,
+    baseline: Annotated[
+        bool, typer.Option("--baseline", help="Accept today's findings, and report only new ones.")
+    ] = False,
+    min_coverage: Annotated[
+        float, typer.Option(min=0, max=100, metavar="PERCENT", help="Fail below this coverage.")
+    ] = 0,
+    json: Json = False,
+    model: ModelName = None,
+    endpoint: EndpointUrl = None,
+) -> None:
+    """Find docs that no longer match their code."""
+    from docshift.cli.check import CheckCommand
+    from docshift.cli.targets import find_targets
+
+    with reporting() as output:
+        command = CheckCommand(
+            output, fix, missing, baseline, min_coverage, json, (model, endpoint)
+        )
+        command.run(find_targets(targets or ["."], output))
+
+
+@app.command()
 def status(
     path: Where = Path(), json: Json = False, model: ModelName = None, endpoint: EndpointUrl = None
 ) -> None:

@@ -39,4 +39,4 @@ def reporting() -> Iterator["Output"]:
         raise
     except OSError as error:
         output.error(f"{error.filename or 'docshift'}: {describe(error)}")
-    raise typer.Exit(2 if wrong_call else int(output.failed))
+    raise typer.Exit(2 if wrong_call else int(output.failed or output.unsatisfied))

@@ -28,6 +28,7 @@ def shown(path: Path) -> str:
 
 class Output:
     def __init__(self) -> None:
+        self.unsatisfied = False  # whether there were findings
         self._errors: set[str] = set()
         self._console = Console(stderr=True, soft_wrap=True)
         self._results = Console(soft_wrap=True, width=None if sys.stdout.isatty() else 160)

@@ -91,14 +91,12 @@ class Selector:
         parsed = source.parsed
         asked = {line: parsed.symbol_at(line - 1) for line in sorted(target.lines)}
         problems = [f"{line}: no function or class here" for line, s in asked.items() if s is None]
-        chosen = {symbol.start: symbol for symbol in asked.values() if symbol}
+        chosen = {_place(symbol): symbol for symbol in asked.values() if symbol}
         if (target.named or target.in_folder) and not is_excluded(path, workspace.settings.exclude):
-            habits, kinds = workspace.habits(parsed.language), workspace.kinds(parsed.language)
-            # To name a file of tests is to ask for their docs.
-            seen_as = "" if target.named and "test" not in kinds else path
             for symbol in self._changed(target, parsed):
-                if self.everything or habits.kind(seen_as, symbol) in kinds:
-                    chosen[symbol.start] = symbol
+                usual = workspace.usually_documents(path, parsed.language, symbol, target.named)
+                if usual or (self.everything and symbol.kind != "module"):
+                    chosen[_place(symbol)] = symbol
         return source, [chosen[at] for at in sorted(chosen) if not chosen[at].documented], problems
 
     def _changed(self, target: Target, parsed: Parsed) -> Iterator[Symbol]:
@@ -111,8 +109,12 @@ class Selector:
                 old = decode_source(
                     target.path, file_at(target.path, self._commits[root]) or b""
                 ).parsed
-                before = {_identity(old, symbol) for symbol in old.symbols}
-        return (s for s in parsed.symbols if not before or _identity(parsed, s) not in before)
+                before = {_identity(old, symbol) for symbol in old.documentable}
+        return (s for s in parsed.documentable if not before or _identity(parsed, s) not in before)
+
+
+def _place(symbol: Symbol) -> int:
+    return -1 if symbol.kind == "module" else symbol.start
 
 
 def _identity(parsed: Parsed, symbol: Symbol) -> tuple[str, str]:

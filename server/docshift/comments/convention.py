@@ -14,11 +14,13 @@ class Convention:
     returns: bool = True
     yields: bool = True
     raises: bool = True
+    attributes: bool = False
     void_returns: bool = False  # `@returns {void}` where nothing is returned
     all_or_none: bool = False  # a doc with one section must have every one, as pydoclint wants
     type_tag: bool = False  # a getter has `@type {T}` for its result
     param_types: bool = False
     return_types: bool = False
+    attribute_types: bool = False
     param_text: bool = True
     return_text: bool = True
     type_params: bool = True
@@ -28,6 +30,7 @@ class Convention:
     params_label: str = ""
     returns_label: str = ""
     raises_label: str = ""
+    file_tag: str = ""  # what marks a doc as the whole file's, as `@fileoverview` does
     stars: str = "*"  # how `*args` starts: "*", "\\*" or ""
     hyphen: bool = False  # between a name and its text
     return_hyphen: bool = False

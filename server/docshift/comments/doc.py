@@ -31,6 +31,7 @@ class Doc:
     returns: list[Entry] = field(default_factory=list)
     yields: list[Entry] = field(default_factory=list)
     raises: list[Entry] = field(default_factory=list)
+    attributes: list[Entry] = field(default_factory=list)
 
     def section(self, name: str) -> list[Entry]:
         entries: list[Entry] = getattr(self, name)

@@ -8,7 +8,7 @@ from typing import Any
 from docshift.comments.convention import Convention
 from docshift.comments.doc import Traits
 from docshift.comments.styles import STYLES
-from docshift.config import SECTIONS
+from docshift.config import FUNCTION_SECTIONS, SECTIONS
 from docshift.syntax.language import Language
 from docshift.syntax.symbols import Symbol
 
@@ -22,13 +22,14 @@ _BY_ANNOTATION = {"param_types", "return_types"}
 # These mean something else in each style.
 _BY_STYLE = {"params_label", "returns_label", "raises_label", "blank_between_sections", "hyphen"}
 # Kinds whose docs say nothing about how functions are documented.
-_APART = ("class", "namespace", "property", "setter")
+_APART = ("class", "namespace", "module", "property", "setter")
 
 
 def ballots(traits: Traits, symbol: Symbol) -> list[tuple[str, Any]]:
     """List the ballots that one doc votes on, each with its vote."""
     style = str(traits.get("style", ""))
-    return [(key, value) for name, value in traits.items() for key in _keys(name, symbol, style)]
+    most = 1 if symbol.kind == "module" else None  # A file's doc is a form of its own.
+    return [(k, value) for name, value in traits.items() for k in _keys(name, symbol, style)[:most]]
 
 
 def infer(
@@ -44,7 +45,7 @@ def infer(
     fixed = fixed or {}
     voted = _elect(levels, ["style"])
     style = fixed.get("style") or (voted if voted in language.styles else language.styles[0])
-    values: dict[str, Any] = dict(STYLES[style].defaults)
+    values: dict[str, Any] = {"attributes": False, **STYLES[style].defaults}
     # Where docs go without sections, so does a section that has had no vote of its own.
     never_sectioned = voted is None and _elect(levels, ["period"]) is not None
     if never_sectioned or _elect(levels, ["params"]) is False:
@@ -54,12 +55,14 @@ def infer(
         values["params"] = not language.class_takes_params  # Those of a record or an indexer.
         values["third_person"] = None
         values["gap"] = symbol.kind == "class" and language.family == "python"
+        if symbol.kind == "module" and language.family == "javascript":
+            values["file_tag"] = "@file"
     for name in (field.name for field in fields(Convention)):
         if name != "style" and (winner := _elect(levels, _keys(name, symbol, style))) is not None:
             values[name] = winner
     if fixed.get("all_or_none") and not (symbol and symbol.kind in _APART):
         whole = values.get("params", True)
-        values |= dict.fromkeys(SECTIONS if whole else (*SECTIONS, "void_returns"), whole)
+        values |= dict.fromkeys(FUNCTION_SECTIONS if whole else (*SECTIONS, "void_returns"), whole)
     values |= {name: value for name, value in fixed.items() if _applies(name, value, symbol)}
     if values.get("type_tag") and style == "jsdoc" and "returns" not in fixed:
         values |= {"returns": True, "return_types": True, "return_text": False}
@@ -73,11 +76,15 @@ def infer(
 
 def _applies(name: str, value: object, symbol: Symbol | None) -> bool:
     """Asking for a section asks for it on functions, not on classes and properties too."""
-    return not (symbol and symbol.kind in _APART and name in SECTIONS and value)
+    return not (symbol and symbol.kind in _APART and name in FUNCTION_SECTIONS and value)
 
 
 def _keys(name: str, symbol: Symbol | None, style: str) -> list[str]:
     """List a trait's ballots, the most specific first."""
+    if symbol and symbol.kind == "module":
+        return [f"{name}:module", *[name] * (name in ("quotes", "width"))]
+    if symbol and symbol.record and name in SECTIONS:
+        return [f"{name}:record"]
     if name in _BY_STYLE:
         return [f"{name}:{style}"]
     if symbol and name in _BY_ANNOTATION:

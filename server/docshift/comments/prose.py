@@ -4,7 +4,7 @@ import re
 import textwrap
 from itertools import pairwise
 
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\.\.)[.!?](?=\s|$)")
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\.\.)[.!?](?=\s|$)|。")
 # Code spans and inline tags are not broken across lines.
 _UNBREAKABLE = re.compile(r"`+[^`]{1,40}`+|\{@\w+ [^}]{1,60}\}|<\w+ [^<>]{1,60}>")
 

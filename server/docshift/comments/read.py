@@ -9,6 +9,7 @@ from docshift.comments.styles import STYLES
 from docshift.comments.voice import observe_voice
 from docshift.config import SECTIONS
 from docshift.syntax.language import Language
+from docshift.syntax.modules import FILE_TAG
 from docshift.syntax.symbols import Comment, Symbol
 
 _WIDTHS = (72, 79, 80, 88, 100, 120)
@@ -26,6 +27,8 @@ def read_doc(symbol: Symbol, language: Language) -> tuple[Doc, Traits]:
     traits |= observe_voice(doc.summary, texts) | _observe_size(symbol.doc)
     if symbol.kind == "property":
         traits["type_tag"] = "@type {" in symbol.doc.text
+    if symbol.kind == "module" and language.family == "javascript":
+        traits["file_tag"] = next(FILE_TAG.finditer(symbol.doc.text))[0]
     if doc.summary and not doc.summary.lower().startswith("{@inheritdoc"):
         traits |= _observe_sections(doc, symbol)
     for name in SECTIONS:
@@ -58,6 +61,8 @@ def _observe_sections(doc: Doc, symbol: Symbol) -> Traits:
     if doc.params:
         traits["param_types"] = any(entry.type for entry in doc.params)
         traits["param_text"] = any(entry.text.strip() for entry in doc.params)
+    if doc.attributes:
+        traits["attribute_types"] = any(entry.type for entry in doc.attributes)
     if symbol.returns and doc.returns:
         traits["return_types"] = bool(doc.returns[0].type)
         traits["return_text"] = bool(doc.returns[0].text.strip())

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from docshift.errors import SourceError
-from docshift.models.interface import Check
+from docshift.lsp.diagnostics import current_findings
+from docshift.lsp.job import Job
 from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
 from docshift.writer.document import Document
-from docshift.writer.edits import Edit, place, verify
+from docshift.writer.edits import Edit, apply_what_holds, over_doc, place, verify
 from docshift.writer.implement import apply_body, place_body, require_stub
 from docshift.writer.pipeline import Draft, Writer
+
+Placed = list[tuple[Symbol, Draft]]
 
 
 @dataclass(frozen=True)
@@ -22,10 +25,26 @@ class Action:
     absent: str  # what to say where it does not apply
     # The symbol to act on, given the innermost at the cursor.
     choose: Callable[[Parsed, Symbol], Symbol | None]
-    draft: Callable[[Writer, Document, Symbol, Check], Draft]
-    # The verified edit that puts a draft at a symbol, which may have moved since.
-    settle: Callable[[Parsed, Symbol, Draft], Edit]
-    previews: bool = False
+    draft: Callable[[Writer, Document, Symbol, Job], Draft]
+    # The verified edits that put drafts at their symbols, which may have moved since.
+    settle: Callable[[Parsed, Placed], list[Edit]]
+    previews: Callable[[Draft], bool] = lambda _: False
+
+
+def _with_model(
+    write: Callable[..., Draft],
+) -> Callable[[Writer, Document, Symbol, Job], Draft]:
+    def draft(writer: Writer, document: Document, symbol: Symbol, job: Job) -> Draft:
+        writer.prepare(job.downloading)
+        return write(writer, document, symbol, job.check)
+
+    return draft
+
+
+def _mend(writer: Writer, document: Document, symbol: Symbol, job: Job) -> Draft:
+    if not (failures := [finding.test for finding in current_findings(document, symbol)]):
+        raise SourceError("nothing in it is stale")
+    return writer.mend(document, symbol, failures, job.downloading, job.check)
 
 
 def _without_doc(parsed: Parsed, symbol: Symbol) -> Symbol | None:
@@ -35,10 +54,23 @@ def _without_doc(parsed: Parsed, symbol: Symbol) -> Symbol | None:
     return _without_doc(parsed, symbol.parent) if inner and symbol.parent else None
 
 
-def _settle_doc(parsed: Parsed, symbol: Symbol, draft: Draft) -> Edit:
-    edit = place(parsed, symbol, draft.text, draft.gap)
-    verify(parsed, edit)
-    return edit
+def _with_doc(parsed: Parsed, symbol: Symbol) -> Symbol | None:
+    if symbol.documented:
+        return symbol
+    inner = symbol.kind in ("nested", "callback")
+    return _with_doc(parsed, symbol.parent) if inner and symbol.parent else None
+
+
+def _settle_docs(parsed: Parsed, placed: Placed) -> list[Edit]:
+    edits = [
+        place(parsed, symbol, draft.text, draft.gap) if draft.doc else over_doc(symbol, draft.text)
+        for symbol, draft in placed
+    ]
+    if len(edits) == 1:
+        verify(parsed, edits[0])
+        return edits
+    refused = apply_what_holds(parsed, edits)[1]
+    return [edit for number, edit in enumerate(edits) if number not in refused]
 
 
 def _documented_stub(parsed: Parsed, symbol: Symbol) -> Symbol | None:
@@ -48,10 +80,11 @@ def _documented_stub(parsed: Parsed, symbol: Symbol) -> Symbol | None:
     return None
 
 
-def _settle_body(parsed: Parsed, symbol: Symbol, draft: Draft) -> Edit:
+def _settle_body(parsed: Parsed, placed: Placed) -> list[Edit]:
+    ((symbol, draft),) = placed
     edit = place_body(parsed, symbol, draft.text)
     apply_body(parsed, edit)
-    return edit
+    return [edit]
 
 
 WRITE_DOC = Action(
@@ -60,19 +93,41 @@ WRITE_DOC = Action(
     product="doc",
     absent="there is no function or class without a doc here.",
     choose=_without_doc,
-    draft=Writer.draft,
-    settle=_settle_doc,
+    draft=_with_model(Writer.draft),
+    settle=_settle_docs,
 )
-ACTIONS = (
+WRITE_FILE = replace(
     WRITE_DOC,
-    Action(
-        command="docshift.implementStub",
-        title="Implement from doc comment",
-        product="body",
-        absent="there is no function here that has a doc and only a placeholder for a body.",
-        choose=_documented_stub,
-        draft=Writer.implement,
-        settle=_settle_body,
-        previews=True,
-    ),
+    command="docshift.writeFile",
+    title="Document this file",
+    absent="nothing here lacks a doc, of the kinds that this repository documents.",
+    previews=lambda _: True,
 )
+IMPLEMENT = Action(
+    command="docshift.implementStub",
+    title="Implement from doc comment",
+    product="body",
+    absent="there is no function here that has a doc and only a placeholder for a body.",
+    choose=_documented_stub,
+    draft=_with_model(Writer.implement),
+    settle=_settle_body,
+    previews=lambda _: True,
+)
+MEND = Action(
+    command="docshift.mendDoc",
+    title="Update doc comment",
+    product="update",
+    absent="there is no doc here. Put the cursor in a documented function or class.",
+    choose=_with_doc,
+    draft=_mend,
+    settle=_settle_docs,
+)
+REWRITE = replace(
+    MEND,
+    command="docshift.rewriteDoc",
+    title="Rewrite doc comment",
+    product="new doc",
+    draft=_with_model(Writer.rewrite),
+    previews=lambda draft: draft.doc is None,  # It replaces a person's words.
+)
+ACTIONS = (WRITE_DOC, IMPLEMENT, MEND, REWRITE)

@@ -1,22 +1,16 @@
 """Train the workspace's adapter from the editor, with progress and a way to cancel."""
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
 
 from lsprotocol import types
 
 from docshift.errors import Cancelled, DocshiftError, describe
+from docshift.lsp.buffers import Anywhere
 from docshift.lsp.job import Job, in_thread
 from docshift.lsp.session import Session
-from docshift.training.worker import start_worker
 
 COMMAND = "docshift.trainAdapter"
-
-
-@dataclass
-class Anywhere:
-    uri: str  # of any file or folder in the workspace
 
 
 async def train(ls: Session, at: Anywhere) -> None:
@@ -32,6 +26,10 @@ async def train(ls: Session, at: Anywhere) -> None:
 
 
 async def _follow(root: Path, job: Job) -> str:
+    from docshift.training.worker import (
+        start_worker,  # It brings NumPy, which the server can spare.
+    )
+
     with start_worker(root) as worker:
         assert worker.stdout
         try:

@@ -1,14 +1,27 @@
 """The editor's open texts. pygls keeps them too, but splits lines where editors do not."""
 
+import codecs
 from dataclasses import dataclass
 from functools import cached_property
 
 from lsprotocol import types
 
+from docshift.errors import SourceError, describe
 from docshift.syntax.language import Language
 from docshift.syntax.lines import Lines
 from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
+
+
+@dataclass
+class Anywhere:
+    uri: str
+
+
+@dataclass
+class Place:
+    uri: str
+    position: types.Position
 
 
 @dataclass(frozen=True)
@@ -37,8 +50,28 @@ class Buffer:
                 text = change.text
         return Buffer(text, params.text_document.version, self.language, self.encoding)
 
+    @cached_property
+    def _lines(self) -> Lines:
+        return Lines(self.text.encode("utf-8", "replace"))
+
+    def around(self, position: types.Position) -> tuple[int, str, str]:
+        """Give a position's offset, and its line before it and after it."""
+        lines = self._lines
+        at = self._offset(lines, position)
+        return at, lines.before(at).decode(), lines.data[at : lines.line_end(at)].decode()
+
     def symbol_at(self, position: types.Position) -> Symbol | None:
-        return self.parsed.symbol_at(position.line, self._offset(self.parsed.lines, position))
+        offset, module = self._offset(self.parsed.lines, position), self.parsed.module
+        if module and module.doc and module.doc.start <= offset <= module.doc.end:
+            return module
+        return self.parsed.symbol_at(position.line, offset)
+
+    @property
+    def file_encoding(self) -> str:
+        try:
+            return codecs.lookup(self.language.encoding(self.parsed.data)).name
+        except (SyntaxError, LookupError) as error:
+            raise SourceError(describe(error)) from error
 
     def range(self, start: int, end: int) -> types.Range:
         ends = (self.parsed.lines.position(offset, self.encoding) for offset in (start, end))

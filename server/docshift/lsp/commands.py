@@ -1,60 +1,25 @@
-"""Offer the actions at a position, and carry one out."""
+"""Carry out an action: at a symbol, or on a whole file."""
 
 import asyncio
-import codecs
 import sqlite3
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from lsprotocol import types
 
 from docshift.errors import Cancelled, DocshiftError, SourceError, describe
-from docshift.lsp.actions import ACTIONS, WRITE_DOC, Action
-from docshift.lsp.buffers import Buffer
+from docshift.lsp.actions import WRITE_FILE, Action
+from docshift.lsp.buffers import Anywhere, Buffer, Place
 from docshift.lsp.delivery import deliver
 from docshift.lsp.job import Job, in_thread
 from docshift.lsp.session import Session
-from docshift.models.interface import Check
 from docshift.syntax.symbols import Symbol
 from docshift.writer.document import Document
-
-KIND = types.CodeActionKind.RefactorRewrite
-
-
-@dataclass
-class Place:
-    uri: str
-    position: types.Position
+from docshift.writer.pipeline import Draft
 
 
-async def offer(ls: Session, params: types.CodeActionParams) -> list[types.CodeAction]:
-    uri, position, only = params.text_document.uri, params.range.start, params.context.only
-    buffer = ls.buffers.get(uri)
-    if buffer is None or (only and types.CodeActionKind.Refactor not in only and KIND not in only):
-        return []
-    subjects = await in_thread(lambda: {a: _subject(a, buffer, position) for a in ACTIONS})
-    fitting = [action for action in ACTIONS if subjects[action]]
-    # Editors ask for actions wherever the cursor stops, which is all that a server sees of it.
-    if (symbol := subjects[WRITE_DOC]) and ls.buffers.get(uri) is buffer and not ls.writing:
-        work = partial(_rehearse, ls, uri, buffer, symbol)
-        ls.rehearsal.start((uri, buffer.version, symbol.start), work)
-    else:
-        ls.rehearsal.stop()
-    # Clients check a document's version in `applyEdit` alone, so an action carries no edit.
-    arguments = [{"uri": uri, "position": position}]
-    commands = (types.Command(a.title, a.command, arguments=arguments) for a in fitting)
-    return [types.CodeAction(title=each.title, kind=KIND, command=each) for each in commands]
-
-
-async def _rehearse(ls: Session, uri: str, buffer: Buffer, symbol: Symbol, check: Check) -> None:
-    path, root = ls.locate(uri)
-    workspace = await asyncio.shield(ls.workspaces.get(root))
-    document = Document(workspace, path, buffer.parsed, _declared_encoding(buffer))
-    await in_thread(lambda: ls.writer.rehearse(document, symbol, check))
-
-
-def _subject(action: Action, buffer: Buffer, position: types.Position) -> Symbol | None:
+def subject(action: Action, buffer: Buffer, position: types.Position) -> Symbol | None:
     try:
         symbol = buffer.symbol_at(position)
     except SourceError:
@@ -65,43 +30,74 @@ def _subject(action: Action, buffer: Buffer, position: types.Position) -> Symbol
 def command_for(action: Action) -> Callable[[Session, Place], Awaitable[None]]:
     async def command(ls: Session, at: Place) -> None:
         buffer = ls.buffers.get(at.uri)
-        symbol = await in_thread(lambda: _subject(action, buffer, at.position)) if buffer else None
+        symbol = await in_thread(lambda: subject(action, buffer, at.position)) if buffer else None
         if buffer is None or symbol is None:
             ls.tell(action.absent)
-            return
-        if (claim := (at.uri, symbol.qualified_name, symbol.line)) in ls.writing:
-            return
-        ls.writing.add(claim)
-        ls.rehearsal.stop()
-        try:
-            await _carry_out(ls, at.uri, action, buffer, symbol)
-        except Cancelled:
-            pass
-        except (DocshiftError, OSError, sqlite3.Error) as error:
-            message = f"no {action.product} for {symbol.name}: {describe(error)}"
-            ls.tell(message, types.MessageType.Warning)
-        finally:
-            ls.writing.discard(claim)
+        elif (claim := (at.uri, symbol.qualified_name, symbol.line)) not in ls.writing:
+            with _claiming(ls, claim, f"no {action.product} for {symbol.name}"):
+                async with Job(ls, f"Writing the {action.product} of {symbol.name}") as job:
+                    document = await job.wait(asyncio.ensure_future(ls.document(at.uri, buffer)))
+                    draft = await _draft(ls, at.uri, action, document, symbol, job)
+                await deliver(ls, at.uri, action, [draft], buffer)
+                if draft.examples:  # Else no model may have been needed, and none is started.
+                    ls.build_vectors(document.workspace)
 
     return command
 
 
-async def _carry_out(ls: Session, uri: str, action: Action, buffer: Buffer, symbol: Symbol) -> None:
-    async with Job(ls, f"Writing the {action.product} of {symbol.name}") as job:
-        path, root = ls.locate(uri)
-        workspace = await job.wait(ls.workspaces.get(root))
-        await in_thread(lambda: ls.writer.prepare(job.downloading))
-        document = Document(workspace, path, buffer.parsed, _declared_encoding(buffer))
-        draft = await in_thread(lambda: action.draft(ls.writer, document, symbol, job.check))
-        job.check()
-    if draft.doc:
-        await in_thread(lambda: workspace.ledger.record([(symbol.qualified_name, draft.text)]))
-    await deliver(ls, uri, action, draft, buffer)
-    ls.build_vectors(workspace)
+async def write_file(ls: Session, at: Anywhere) -> None:
+    """Cancelling shows the docs that are finished."""
+    if (buffer := ls.buffers.get(at.uri)) is None or (claim := (at.uri, "", 0)) in ls.writing:
+        return
+    drafts, declined = [], []
+    with _claiming(ls, claim, "no docs"):
+        async with Job(ls, "Documenting the file", measured=True) as job:
+            document = await job.wait(asyncio.ensure_future(ls.document(at.uri, buffer)))
+            symbols = await in_thread(lambda: _lacking(document))
+            for number, symbol in enumerate(symbols):
+                job.report(f"{number + 1} of {len(symbols)}", 100 * number // len(symbols))
+                try:
+                    drafts.append(await _draft(ls, at.uri, WRITE_FILE, document, symbol, job))
+                except SourceError as error:
+                    declined.append(f"{symbol.name} ({error})")
+                except Cancelled:
+                    break
+        if declined or not symbols:
+            ls.tell(f"no doc for {', '.join(declined)}." if declined else WRITE_FILE.absent)
+        if drafts:
+            await deliver(ls, at.uri, WRITE_FILE, drafts, buffer)
 
 
-def _declared_encoding(buffer: Buffer) -> str:
+def _lacking(document: Document) -> list[Symbol]:
+    path, parsed = document.relative_path, document.parsed
+    usual = partial(document.workspace.usually_documents, path, parsed.language, named=True)
+    return [symbol for symbol in parsed.documentable if not symbol.documented and usual(symbol)]
+
+
+@contextmanager
+def _claiming(ls: Session, claim: tuple[str, str, int], failure: str) -> Iterator[None]:
+    """Keep a second request for the same thing away, and tell the user if this one fails."""
+    ls.writing.add(claim)
+    ls.rehearsal.stop()
     try:
-        return codecs.lookup(buffer.language.encoding(buffer.parsed.data)).name
-    except (SyntaxError, LookupError) as error:
-        raise SourceError(describe(error)) from error
+        yield
+    except Cancelled:
+        pass
+    except (DocshiftError, OSError, sqlite3.Error) as error:
+        ls.tell(f"{failure}: {describe(error)}", types.MessageType.Warning)
+    finally:
+        ls.writing.discard(claim)
+
+
+async def _draft(
+    ls: Session, uri: str, action: Action, document: Document, symbol: Symbol, job: Job
+) -> Draft:
+    def write() -> Draft:
+        draft = action.draft(ls.writer, document, symbol, job)
+        job.check()
+        if draft.doc:
+            document.workspace.ledger.record([(symbol.qualified_name, draft.text)])
+        return draft
+
+    ls.remember(uri, draft := await in_thread(write))
+    return draft

@@ -15,26 +15,31 @@ from docshift.writer.edits import Edit
 from docshift.writer.pipeline import Draft
 
 
-async def deliver(ls: Session, uri: str, action: Action, draft: Draft, before: Buffer) -> None:
-    """Apply a draft to the text as it is now, if typing elsewhere is all that has happened."""
-    if action.previews and not _can_preview(ls):
-        await _confirm(ls, draft)
+async def deliver(
+    ls: Session, uri: str, action: Action, drafts: list[Draft], before: Buffer
+) -> None:
+    """Apply drafts to the text as it is now, if typing elsewhere is all that has happened."""
+    previews = any(map(action.previews, drafts))
+    if previews and not _can_preview(ls):
+        await _confirm(ls, action, drafts)
     while (now := ls.buffers.get(uri)) is not None:
-        edit = await in_thread(partial(_settle, action, draft, before.parsed, now))
+        edits = await in_thread(partial(_settle, action, drafts, before.parsed, now))
         if ls.buffers.get(uri) is now:
-            await _send(ls, uri, action, now, edit)
+            await _send(ls, uri, action.title, now, edits, previews and _can_preview(ls))
             return
 
 
-def _settle(action: Action, draft: Draft, before: Parsed, now: Buffer) -> Edit:
-    old = draft.edit.symbol
-    if now.parsed is before:
-        return action.settle(before, old, draft)
-    named = (s for s in now.parsed.symbols if s.qualified_name == old.qualified_name)
-    same = [symbol for symbol in named if _state(now.parsed, symbol) == _state(before, old)]
-    if len(same) != 1:
-        raise SourceError(f"it changed while its {action.product} was being written")
-    return action.settle(now.parsed, same[0], draft)
+def _settle(action: Action, drafts: list[Draft], before: Parsed, now: Buffer) -> list[Edit]:
+    placed = []
+    for draft in drafts:
+        same = [old := draft.edit.symbol]
+        if now.parsed is not before:
+            named = (s for s in now.parsed.documentable if s.qualified_name == old.qualified_name)
+            same = [each for each in named if _state(now.parsed, each) == _state(before, old)]
+        placed += [(same[0], draft)] if len(same) == 1 else []
+    if not placed:
+        raise SourceError(f"it changed while its {action.product} was being written; ask again")
+    return action.settle(now.parsed, placed)
 
 
 def _state(parsed: Parsed, symbol: Symbol) -> tuple[bytes, str | None, str]:
@@ -51,34 +56,36 @@ def _can_preview(ls: Session) -> bool:
     return _edit_support(ls).change_annotation_support is not None
 
 
-async def _confirm(ls: Session, draft: Draft) -> None:
-    """Show the text in a question, in an editor that has no preview for edits."""
-    shown = draft.edit.lead + draft.text
-    message = as_message(f"use this body for {draft.edit.symbol.name}?\n{shown}")
+async def _confirm(ls: Session, action: Action, drafts: list[Draft]) -> None:
+    """Show the texts in a question, in an editor that has no preview for edits."""
+    shown = (f"{action.product} for {d.edit.symbol.name}?\n{d.edit.lead}{d.text}" for d in drafts)
+    message = as_message("use this " + "\n\nAnd this ".join(shown))
     choices = [types.MessageActionItem("Apply"), types.MessageActionItem("Discard")]
     question = types.ShowMessageRequestParams(types.MessageType.Info, message, choices)
     if await ls.window_show_message_request_async(question) != choices[0]:
         raise Cancelled
 
 
-async def _send(ls: Session, uri: str, action: Action, buffer: Buffer, edit: Edit) -> None:
-    where, previewed = buffer.range(edit.start, edit.end), action.previews and _can_preview(ls)
-    plain = types.TextEdit(where, edit.text)
+async def _send(
+    ls: Session, uri: str, title: str, buffer: Buffer, edits: list[Edit], previewed: bool
+) -> None:
+    plain = [types.TextEdit(buffer.range(edit.start, edit.end), edit.text) for edit in edits]
     document = types.OptionalVersionedTextDocumentIdentifier(uri=uri, version=buffer.version)
     if previewed:
-        annotated = types.AnnotatedTextEdit(
-            annotation_id="preview", range=where, new_text=edit.text
-        )
+        annotated = [
+            types.AnnotatedTextEdit(annotation_id="preview", range=e.range, new_text=e.new_text)
+            for e in plain
+        ]
         whole = types.WorkspaceEdit(
-            document_changes=[types.TextDocumentEdit(document, [annotated])],
-            change_annotations={"preview": types.ChangeAnnotation(action.title, True)},
+            document_changes=[types.TextDocumentEdit(document, annotated)],
+            change_annotations={"preview": types.ChangeAnnotation(title, True)},
         )
     elif _edit_support(ls).document_changes is False:
-        whole = types.WorkspaceEdit(changes={uri: [plain]})
+        whole = types.WorkspaceEdit(changes={uri: plain})
     else:
-        whole = types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, [plain])])
-    result = await ls.workspace_apply_edit_async(
-        types.ApplyWorkspaceEditParams(whole, action.title)
-    )
+        whole = types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(document, plain)])
+    result = await ls.workspace_apply_edit_async(types.ApplyWorkspaceEditParams(whole, title))
     if not result.applied and not previewed:  # To discard a preview is no failure.
-        raise SourceError("the editor refused the edit, as it does when the text has changed")
+        raise SourceError(
+            "the editor refused the edit, as it does when the text has changed; ask again"
+        )

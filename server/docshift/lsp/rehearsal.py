@@ -1,26 +1,25 @@
 """Write the doc under a resting cursor ahead of need, so that asking for it is instant."""
 
 import asyncio
-import os
 import sqlite3
 import threading
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from docshift.errors import Cancelled, DocshiftError
+from docshift.lsp.switches import is_on
 from docshift.models.interface import Check
 
 Work = Callable[[Check], Awaitable[None]]
 
 _REST_SECONDS = 0.4
-_OFF = ("off", "no", "false", "0")
 
 
 class Rehearsal:
     """One doc at a time. Whatever the user does next stops it."""
 
     def __init__(self) -> None:
-        self._wanted = os.environ.get("DOCSHIFT_PREPARE", "").strip().lower() not in _OFF
+        self._wanted = is_on("DOCSHIFT_PREPARE")
         self._current: tuple[object, Work] | None = None  # its subject, and how to write it
         self._stopped = threading.Event()
         self._task: asyncio.Task[None] | None = None

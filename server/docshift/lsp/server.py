@@ -10,8 +10,8 @@ from typing import Any
 from lsprotocol import types
 
 from docshift.errors import DocshiftError
-from docshift.lsp import adapting, commands
-from docshift.lsp.actions import ACTIONS
+from docshift.lsp import adapting, commands, diagnostics, examples, offers, suggestions
+from docshift.lsp.actions import ACTIONS, WRITE_FILE
 from docshift.lsp.buffers import Buffer
 from docshift.lsp.job import in_thread
 from docshift.lsp.session import Session
@@ -32,12 +32,14 @@ def _opened(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
         encoding = types.PositionEncodingKind(ls.workspace.position_encoding or "utf-16").value
         ls.buffers[item.uri] = Buffer(item.text, item.version, language, encoding)
         ls.workspaces.get(ls.locate(item.uri)[1])
+        diagnostics.schedule(ls, item.uri)
 
 
 def _changed(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
     if buffer := ls.buffers.get(uri := params.text_document.uri):
         ls.buffers[uri] = buffer.changed(params)
         ls.rehearsal.stop()
+        diagnostics.schedule(ls, uri)
 
 
 def _saved(ls: Session, params: types.DidSaveTextDocumentParams) -> None:
@@ -45,8 +47,16 @@ def _saved(ls: Session, params: types.DidSaveTextDocumentParams) -> None:
 
 
 def _closed(ls: Session, params: types.DidCloseTextDocumentParams) -> None:
-    ls.buffers.pop(params.text_document.uri, None)
+    ls.buffers.pop(uri := params.text_document.uri, None)
+    ls.shown = {key: shown for key, shown in ls.shown.items() if key[0] != uri}
     ls.rehearsal.stop()
+    diagnostics.schedule(ls, uri)
+
+
+def _reindexed(ls: Session) -> None:
+    ls.status_changed()
+    for uri in ls.buffers:  # The repository's standards may have moved.
+        diagnostics.schedule(ls, uri)
 
 
 async def _status(ls: Session, params: Any) -> dict[str, Any] | None:
@@ -61,16 +71,22 @@ async def _status(ls: Session, params: Any) -> dict[str, Any] | None:
 
 
 def create_server() -> Session:
-    server = Session()
+    server = Session(_reindexed)
     server.feature(types.INITIALIZE)(_initialize)
     server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_opened)
     server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_changed)
     server.feature(types.TEXT_DOCUMENT_DID_SAVE)(_saved)
     server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_closed)
-    actions = types.CodeActionOptions(code_action_kinds=[commands.KIND])
-    server.feature(types.TEXT_DOCUMENT_CODE_ACTION, actions)(commands.offer)
+    actions = types.CodeActionOptions(code_action_kinds=offers.KINDS)
+    server.feature(types.TEXT_DOCUMENT_CODE_ACTION, actions)(offers.offer)
+    inline, listed = types.InlineCompletionOptions(), types.CompletionOptions(suggestions.TRIGGERS)
+    server.feature(types.TEXT_DOCUMENT_INLINE_COMPLETION, inline)(suggestions.ghost_text)
+    server.feature(types.TEXT_DOCUMENT_COMPLETION, listed)(suggestions.completions)
     for action in ACTIONS:
         server.command(action.command)(commands.command_for(action))
+    server.command(WRITE_FILE.command)(commands.write_file)
+    server.command(examples.COMMAND)(examples.choose_and_show)
+    server.feature("docshift/examples")(examples.listed)
     server.command(adapting.COMMAND)(adapting.train)
     server.feature("docshift/status")(_status)
     return server
@@ -81,4 +97,6 @@ def serve() -> None:
     protocol = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
+    # It warns of each request that was answered before its cancellation came: most, while typing.
+    logging.getLogger("pygls.protocol.json_rpc").setLevel(logging.ERROR)
     create_server().start_io(sys.stdin.buffer, protocol)

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from functools import cached_property, partial
+from collections.abc import Callable
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from lsprotocol import types
@@ -18,18 +19,25 @@ from docshift.lsp.job import Job, in_thread
 from docshift.lsp.rehearsal import Rehearsal
 from docshift.lsp.workspaces import Workspaces
 from docshift.models.choice import choose_model
+from docshift.syntax.parse import Parsed
 from docshift.workspace.domain import find_root
+from docshift.workspace.example import Example
 from docshift.workspace.workspace import Workspace
-from docshift.writer.pipeline import Writer
+from docshift.writer.document import Document
+from docshift.writer.pipeline import Draft, Writer
 
 
 class Session(LanguageServer):
-    def __init__(self) -> None:
+    def __init__(self, reindexed: Callable[["Session"], None]) -> None:
         super().__init__("docshift", __version__)
         self.buffers: dict[str, Buffer] = {}
         self.writing: set[tuple[str, str, int]] = set()  # each a file, a name and its line
-        self.workspaces = Workspaces(self.status_changed)
+        self.workspaces = Workspaces(lambda: reindexed(self))
         self.rehearsal = Rehearsal()
+        self.checking: dict[str, asyncio.Task[None]] = {}
+        self.shown: dict[tuple[str, str], list[Example]] = {}  # for each file and symbol
+        self.suggested: tuple[str, int] | None = None  # the text that last got ghost text
+        self.tell_once = cache(self.tell)
         self._embedding: dict[Path, asyncio.Task[None]] = {}
         self._reporting = False
         self.loop: asyncio.AbstractEventLoop | None = None
@@ -55,6 +63,18 @@ class Session(LanguageServer):
         path = _path(uri) or next(iter(folders), cache_folder("untitled")) / "untitled"
         opened = max((folder for folder in folders if path.is_relative_to(folder)), default=None)
         return path, find_root(path, opened)
+
+    async def document(self, uri: str, buffer: Buffer, parsed: Parsed | None = None) -> Document:
+        """Give a buffer, or another text in its place, once its workspace is indexed."""
+        path, root = self.locate(uri)
+        workspace = await asyncio.shield(self.workspaces.get(root))
+        return await in_thread(
+            lambda: Document(workspace, path, parsed or buffer.parsed, buffer.file_encoding)
+        )
+
+    def remember(self, uri: str, draft: Draft) -> None:
+        if draft.examples:
+            self.shown[uri, draft.edit.symbol.qualified_name] = draft.examples
 
     def build_vectors(self, workspace: Workspace) -> None:
         """Embed a workspace's examples behind the user's work, unless that is under way."""

@@ -9,9 +9,10 @@ from tokenizers import Tokenizer
 
 from docshift.models.branching import BranchingCache, Decoder
 from docshift.models.damping import choose_token
+from docshift.models.files import read_json
 from docshift.models.interface import EMBEDDED_TOKENS, TEMPERATURE, Check, Slot
 from docshift.models.lora import read_lora
-from docshift.models.weights import Shape, read_json
+from docshift.models.weights import Shape
 
 
 @dataclass

@@ -5,14 +5,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-import numpy as np
-from safetensors import SafetensorError
-from safetensors.numpy import load_file, save_file
-
 from docshift.cache import digest
 from docshift.errors import ModelError, describe
-from docshift.models.lora import CONFIG, TENSORS
-from docshift.models.weights import read_json
+from docshift.models.files import CONFIG, TENSORS, read_json
 
 FORMAT_VERSION = 1
 CARD = "docshift.json"
@@ -61,28 +56,9 @@ class Card:
     checksum: str = ""
 
 
-def write_weights(folder: Path, tensors: dict[str, np.ndarray], model: str, alpha: int) -> None:
-    """Write PEFT's files. The config holds only what plain LoRA needs: others can import code."""
-    firsts = {name: t for name, t in tensors.items() if name.endswith(".lora_A.weight")}
-    if not firsts or set(tensors) != {n.replace("_A.", k) for n in firsts for k in ("_A.", "_B.")}:
-        raise ModelError("it is not a plain LoRA adapter")
-    if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
-        raise ModelError("its weights are not all finite")
-    modules = [name.removeprefix("base_model.model.").partition(".lora_A")[0] for name in firsts]
-    config = {"peft_type": "LORA", "task_type": "CAUSAL_LM", "base_model_name_or_path": model}
-    sizes = {"r": len(next(iter(firsts.values()))), "lora_alpha": alpha}
-    (folder / CONFIG).write_text(json.dumps({**config, **sizes, "target_modules": sorted(modules)}))
-    save_file(tensors, folder / TENSORS)
-
-
 def write_card(folder: Path, card: Card) -> None:
     fields = asdict(replace(card, checksum=_checksum(folder)))
     (folder / CARD).write_text(json.dumps({"format": FORMAT_VERSION, **fields}))
-
-
-def copy_adapter(source: Path, card: Card, target: Path) -> None:
-    write_weights(target, load_file(source / TENSORS), card.model, card.alpha)
-    write_card(target, card)
 
 
 def read_card(folder: Path) -> Card:
@@ -98,7 +74,7 @@ def read_card(folder: Path) -> Card:
             raise ModelError("its files do not match their checksum")
     except OSError as error:
         raise ModelError(f"{Path(error.filename or '').name}: {describe(error)}") from error
-    except (ValueError, TypeError, cattrs.BaseValidationError, SafetensorError) as error:
+    except (ValueError, TypeError, cattrs.BaseValidationError) as error:
         raise ModelError("its files are damaged") from error
     return card
 

@@ -51,7 +51,8 @@ def locate(name: str, progress: Progress) -> Path:
             raise
         except Exception as error:
             raise ModelError(
-                f"{name}: not a folder, and not downloaded: {describe(error)}"
+                f"{name}: not a folder, and not downloaded: {describe(error)}; check its name"
+                " and the network, and try again"
             ) from error
     if not _has_weights(folder):
         raise ModelError(f"{name}: holds no model weights")

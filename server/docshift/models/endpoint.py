@@ -16,6 +16,11 @@ from docshift.models.interface import ONE_SENTENCE, TEMPERATURE, Check, Slot
 
 _FINISH_LINE = "Finish the last line of the user's text. Reply with only the rest of that line."
 _FINISH_CODE = "Write the body of the user's last function. Reply with only the body, indented."
+_ADVICE = {
+    **dict.fromkeys((401, 403), "check DOCSHIFT_API_KEY"),
+    404: "check its URL and the model's name",
+    429: "wait, and ask again",
+}
 
 
 class Endpoint:
@@ -61,7 +66,8 @@ class Endpoint:
         except openai.APIStatusError as error:
             # The body is left out: some servers repeat the key in it.
             status = f"{error.status_code} {error.response.reason_phrase}"
-            raise ModelError(f"the endpoint at {self._host} answered {status}") from error
+            advice = _ADVICE.get(error.status_code, "see its log")
+            raise ModelError(f"the endpoint at {self._host} answered {status}; {advice}") from error
         except Exception as error:
             raise ModelError(f"the endpoint at {self._host} failed: {describe(error)}") from error
 

@@ -1,15 +1,17 @@
-"""A PEFT LoRA adapter as pairs of matrices, for the runtimes that do without PEFT."""
+"""A PEFT LoRA adapter as pairs of matrices, read and written without PEFT."""
 
+import json
 import math
 from pathlib import Path
 
 import numpy as np
 from safetensors import safe_open
+from safetensors.numpy import save_file
 
 from docshift.errors import ModelError
-from docshift.models.weights import PRODUCTS, Shape, projections, read_json
+from docshift.models.files import CONFIG, TENSORS, read_json
+from docshift.models.weights import PRODUCTS, Shape, projections
 
-CONFIG, TENSORS = "adapter_config.json", "adapter_model.safetensors"
 # Options under which an adapter is more than `scale * B @ A` on some layers.
 _NOT_PLAIN = ("use_dora", "rank_pattern", "alpha_pattern", "alora_invocation_tokens")
 
@@ -51,3 +53,17 @@ def read_lora(adapter: Path, shape: Shape) -> Lora:
     if unused:
         raise ModelError(f"the adapter's {min(unused)} fits no layer of the model")
     return lora
+
+
+def write_weights(folder: Path, tensors: dict[str, np.ndarray], model: str, alpha: int) -> None:
+    """Write PEFT's files. The config holds only what plain LoRA needs: others can import code."""
+    firsts = {name: t for name, t in tensors.items() if name.endswith(".lora_A.weight")}
+    if not firsts or set(tensors) != {n.replace("_A.", k) for n in firsts for k in ("_A.", "_B.")}:
+        raise ModelError("it is not a plain LoRA adapter")
+    if not all(np.isfinite(tensor).all() for tensor in tensors.values()):
+        raise ModelError("its weights are not all finite")
+    modules = [name.removeprefix("base_model.model.").partition(".lora_A")[0] for name in firsts]
+    config = {"peft_type": "LORA", "task_type": "CAUSAL_LM", "base_model_name_or_path": model}
+    sizes = {"r": len(next(iter(firsts.values()))), "lora_alpha": alpha}
+    (folder / CONFIG).write_text(json.dumps({**config, **sizes, "target_modules": sorted(modules)}))
+    save_file(tensors, folder / TENSORS)

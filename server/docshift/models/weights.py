@@ -1,13 +1,13 @@
 """A Llama or Qwen2 model's sizes, and its tensors as NumPy arrays."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16)
 import numpy as np
 from safetensors import safe_open
+
+from docshift.models.files import read_json
 
 # The matrix products of a layer, each with the projections that are stacked in it.
 PRODUCTS = {
@@ -17,10 +17,6 @@ PRODUCTS = {
     "up": ("mlp.up_proj",),
     "down": ("mlp.down_proj",),
 }
-
-
-def read_json(path: Path) -> dict[str, Any]:
-    return dict(json.loads(path.read_bytes()))
 
 
 def is_plain_llama(folder: Path) -> bool:

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 import tree_sitter
+from tree_sitter import Node
 
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope
@@ -27,6 +28,7 @@ class Language:
     load_grammar: Callable[[], object]
     queries: tuple[str, ...]
     read_symbol: Callable[[Scope, Lines], Symbol | None]
+    read_module: Callable[[Node, Lines], Symbol | None] = lambda *_: None
     line_comment: str = "//"
     void_type: str = "void"
     # Whether a class's doc may describe its constructor's parameters.

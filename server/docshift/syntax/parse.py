@@ -56,6 +56,25 @@ class Parsed:
                     parent.params = symbol.params
         return symbols
 
+    @cached_property
+    def module(self) -> Symbol | None:
+        return self.language.read_module(self.root, self.lines)
+
+    @property
+    def documentable(self) -> list[Symbol]:
+        """The file itself, where it can have a doc, and then its symbols."""
+        return [self.module, *self.symbols] if self.module else self.symbols
+
+    def word_span(self, symbol: Symbol, word: str, in_doc: bool) -> tuple[int, int]:
+        """Find a word in a symbol's doc or code, or else the symbol's name."""
+        line, doc = self.lines.start(symbol.line - 1), symbol.doc
+        span = (doc.start, doc.end) if doc and in_doc else (line, symbol.end)
+        for each, within in ((word.rpartition(".")[2], span), (symbol.name, (line, symbol.end))):
+            pattern = re.compile(rb"(?<!\w)%s(?!\w)" % re.escape(each.encode()))
+            if each and symbol.kind != "module" and (found := pattern.search(self.data, *within)):
+                return found.span()
+        return line, self.lines.line_end(line)
+
     def symbol_at(self, line: int, offset: int | None = None) -> Symbol | None:
         """Find the innermost symbol on a zero-based line, preferring one that holds `offset`."""
         first, last = self.lines.start(line), self.lines.start(line + 1)
@@ -70,8 +89,12 @@ class Parsed:
     def code(self, symbol: Symbol, limit: int = MAX_BYTES) -> str:
         """Give up to `limit` bytes of a symbol's source, dedented and without any docs.
 
-        Of a class's methods, only the constructor keeps more than its first line.
+        Of a class's methods, only the constructor keeps more than its first line. A module is the
+        first lines of what it defines.
         """
+        if symbol.kind == "module" and (tops := [s for s in self.symbols if s.parent is None]):
+            firsts = (self.lines.text(s.line - 1).strip() for s in tops)
+            return b"\n".join(firsts)[:limit].decode("utf-8", "ignore")
         cuts = self._docs_within(symbol.start, symbol.end)
         methods = (member for member in symbol.members if member.kind != "constructor")
         bodies = ((self.lines.start(method.line), method.end) for method in methods)
@@ -91,7 +114,9 @@ class Parsed:
 
     @cached_property
     def _doc_spans(self) -> list[tuple[int, int]]:
-        return sorted({(symbol.doc.start, symbol.doc.end) for symbol in self.symbols if symbol.doc})
+        return sorted(
+            {(symbol.doc.start, symbol.doc.end) for symbol in self.documentable if symbol.doc}
+        )
 
     def scopes(self, query: Query) -> list[Scope]:
         """List the file's scope and those within it, each with its own captures."""

@@ -1,8 +1,13 @@
 """What the parser knows about a function or class. Offsets count UTF-8 bytes."""
 
+import re
 from dataclasses import dataclass, field
 
 from tree_sitter import Node
+
+_ITERATOR = re.compile(
+    r"(?:\w+\.)?(?:Async)?(?:Iterator|Iterable\w*|Generator)[\[<]([^,\[<]*)[\]>,].*"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +67,8 @@ class Symbol:
     overrides: bool = False  # as far as the file itself shows
     broken: bool = False
     params: tuple[Param, ...] = ()
+    attributes: tuple[Param, ...] = ()  # the public ones of a class
+    record: bool = False  # a class whose fields are its parameters, such as a dataclass
     type_params: tuple[str, ...] = ()
     returns: bool = False
     return_type: str = ""
@@ -82,6 +89,11 @@ class Symbol:
         return [name for param in self.params for name in param.names]
 
     @property
+    def yielded_type(self) -> str:
+        item = _ITERATOR.fullmatch(self.return_type)
+        return item[1] if item else ""
+
+    @property
     def raised_names(self) -> list[str]:
         return [name.lstrip("\\") for name in self.raises]
 
@@ -94,7 +106,9 @@ class Symbol:
     def void(self) -> bool:
         """Whether it is a function that gives nothing back."""
         return not (
-            self.returns or self.yields or self.kind in ("class", "namespace", "constructor")
+            self.returns
+            or self.yields
+            or self.kind in ("class", "namespace", "module", "constructor")
         )
 
     @property

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from docshift.errors import DocshiftError, ModelError, is_out_of_gpu_memory
-from docshift.models.card import Card, Purpose, Verdict, write_card, write_weights
+from docshift.models.card import Card, Purpose, Verdict, write_card
 from docshift.models.choice import ModelChoice
 from docshift.models.client import LocalModel
+from docshift.models.lora import write_weights
 from docshift.training.judge import Mark, mark
 from docshift.training.lessons import CHAIN, lessons
 from docshift.training.material import Material, Specimen, material_for

@@ -94,7 +94,7 @@ def _to_document(index: Index, folder: str) -> Iterator[Query]:
     """Give a spread of the undocumented symbols, or of all if there are none."""
     found = index.database.rows(
         "SELECT documented, path, line, name FROM symbols JOIN files ON files.id = file"
-        f" WHERE kind != 'callback' AND {WITHIN} ORDER BY path, line",
+        f" WHERE kind NOT IN ('callback', 'module') AND {WITHIN} ORDER BY path, line",
         folder,
     )
     rows = [row for row in found if not row[0]] or found
@@ -117,7 +117,7 @@ def _parsed_at(path: Path, stamp: int) -> Parsed:
 
 
 def _symbol(parsed: Parsed, line: int, name: str) -> Symbol:
-    named = [symbol for symbol in parsed.symbols if symbol.name == name]
+    named = [symbol for symbol in parsed.documentable if symbol.name == name]
     if not named:
         raise SourceError("the symbol is gone")
     return min(named, key=lambda symbol: abs(symbol.line - line))

@@ -5,15 +5,22 @@ from dataclasses import replace
 from pathlib import Path
 
 from safetensors import SafetensorError
+from safetensors.numpy import load_file
 
 from docshift.errors import ModelError, SettingsError, describe
 from docshift.models import adapters
 from docshift.models.adapters import Adapter
-from docshift.models.card import CARD, copy_adapter, read_card
-from docshift.models.lora import read_lora
+from docshift.models.card import CARD, Card, read_card, write_card
+from docshift.models.files import TENSORS
+from docshift.models.lora import read_lora, write_weights
 from docshift.models.weights import Shape, is_plain_llama
 from docshift.workspace.domain import Domain
 from docshift.writer.adapters import purpose
+
+
+def copy_adapter(source: Path, card: Card, target: Path) -> None:
+    write_weights(target, load_file(source / TENSORS), card.model, card.alpha)
+    write_card(target, card)
 
 
 def export_adapter(adapter: Adapter, target: Path) -> None:

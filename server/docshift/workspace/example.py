@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from docshift.comments.doc import Doc, Entry
@@ -19,6 +20,7 @@ class Example:
     doc: Doc
     declared: dict[str, str]  # each parameter's type in the code, if it has one
     origin: str = "repo"  # or "org" or "bank"
+    root: Path = Path()  # that `path` is relative to
 
     @property
     def qualified_name(self) -> str:

@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from docshift.comments.infer import Votes
 from docshift.syntax.language import Language
@@ -15,6 +15,13 @@ from docshift.workspace.scan import is_test_path
 _ORDINARY = ("function", "method", "class")
 _BY_DEFAULT = (*_ORDINARY, "member")
 _EVIDENCE = 5  # symbols of a kind, below which the default holds
+
+
+class Counted(NamedTuple):
+    path: str
+    kind: str
+    by_a_person: bool
+    documented: bool
 
 
 class Habits:
@@ -52,11 +59,10 @@ class Habits:
         """The kinds documented at least half as often as the best documented ordinary kind."""
         total: Counter[str] = Counter()
         documented: Counter[str] = Counter()
-        for test, _, name, kind, bases, private, overrides, has_doc in self._symbols:
-            inherited = overrides or self.inherits(name, tuple(bases.splitlines()))
-            role = _kind(kind, test, private, inherited)
-            total[role] += 1
-            documented[role] += has_doc
+        for each in self.census:
+            total[each.kind] += 1
+            documented[each.kind] += each.by_a_person
+        del total["test module"]
         rates = {kind: documented[kind] / n for kind, n in total.items() if n >= _EVIDENCE}
         best = max(rates.get(kind, 0.0) for kind in _ORDINARY)
         if documented.total() < _EVIDENCE or best < 0.2:
@@ -67,10 +73,18 @@ class Habits:
         return frozenset(kinds | {kind for kind in _BY_DEFAULT if kind not in rates})
 
     @cached_property
+    def census(self) -> list[Counted]:
+        counted = []
+        for test, _, name, kind, bases, private, overrides, path, *docs in self._symbols:
+            inherited = overrides or self.inherits(name, tuple(bases.splitlines()))
+            counted.append(Counted(path, _kind(kind, test, private, inherited), *map(bool, docs)))
+        return counted
+
+    @cached_property
     def _symbols(self) -> list[Any]:
         sql = (
-            "SELECT test, owner, name, kind, bases, private, overrides, documented"
-            " FROM symbols JOIN files ON files.id = file WHERE family = ?"
+            "SELECT test, owner, name, kind, bases, private, overrides, path, by_a_person,"
+            " documented FROM symbols JOIN files ON files.id = file WHERE family = ?"
         )
         return list(self._database.rows(sql, self._language.family))
 
@@ -121,8 +135,10 @@ def class_name(base: str) -> str:
 
 
 def _kind(form: str, test: bool, private: bool, inherited: bool) -> str:
-    if test:
+    if test and form != "module":
         return "test"
+    if test:
+        return "test module"  # Never asked for, and no evidence about tests or modules.
     if form in ("nested", "callback"):
         return form
     if private:

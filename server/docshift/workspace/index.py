@@ -13,7 +13,7 @@ from docshift.workspace.ledger import Ledger
 from docshift.workspace.parallel import map_on_cores
 from docshift.workspace.rows import FileRows, read_files, rows_of
 
-VERSION = 4  # Raise it when the schema, or what is read from a file, changes.
+VERSION = 5  # Raise it when the schema, or what is read from a file, changes.
 _BATCH = 12  # files
 _WORTH_CORES = 1_500_000  # bytes, which take about a second on one
 
@@ -24,7 +24,7 @@ CREATE TABLE IF NOT EXISTS files (
 CREATE TABLE IF NOT EXISTS symbols (
     id INTEGER PRIMARY KEY AUTOINCREMENT, file INTEGER REFERENCES files ON DELETE CASCADE,
     line INTEGER, owner TEXT, name TEXT, kind TEXT, bases TEXT,
-    private INTEGER, overrides INTEGER, documented INTEGER);
+    private INTEGER, overrides INTEGER, by_a_person INTEGER, documented INTEGER);
 CREATE INDEX IF NOT EXISTS symbols_by_file ON symbols (file);
 CREATE TABLE IF NOT EXISTS examples (
     id INTEGER PRIMARY KEY REFERENCES symbols ON DELETE CASCADE, key TEXT, code TEXT, doc TEXT);
@@ -116,7 +116,7 @@ def _store(connection: sqlite3.Connection, path: str, stamp: str, rows: FileRows
         "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence"
     ).fetchone()
     for table, values in (
-        ("symbols", f"VALUES ({first} + ?, {file}, ?, ?, ?, ?, ?, ?, ?, ?)"),
+        ("symbols", f"VALUES ({first} + ?, {file}, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
         ("types", f"VALUES ({first} + ?, ?, ?)"),
         ("examples", f"VALUES ({first} + ?, ?, ?, ?)"),
         ("terms", f"(rowid, name, code) VALUES ({first} + ?, ?, ?)"),

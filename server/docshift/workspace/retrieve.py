@@ -46,19 +46,20 @@ def search(
     index: Index, query: Query, origin: str, cosines: Mapping[int, float] | None = None
 ) -> list[Hit]:
     """Give the best examples first. `cosines` holds those of the nearest vectors, if known."""
-    lexical = _bm25(index, query)
+    lexical = _bm25(index, query) if query.symbol.kind != "module" else {}
     cosines = cosines or {}
     floor = min(cosines.values(), default=0.0)
     nearby = _nearby(index, query) if origin != "org" else []
     ids = json.dumps([*lexical, *cosines, *nearby])
     rows = index.database.rows(
         f"SELECT examples.id, path, line, owner, name, kind, code, doc, test FROM {EXAMPLES}"
-        " WHERE examples.id IN (SELECT value FROM json_each(?)) AND family = ?",
+        " WHERE examples.id IN (SELECT value FROM json_each(?)) AND family = ?"
+        f" AND {_alike(query)}",
         ids,
         query.family,
     )
     examples = {
-        id_: (Example(path, line, owner, name, kind, code, *unpack(doc), origin), test)
+        id_: (Example(path, line, owner, name, kind, code, *unpack(doc), origin, index.root), test)
         for id_, path, line, owner, name, kind, code, doc, test in rows
     }
     # The symbol's own doc may be on disk while the editor's copy has none.
@@ -69,8 +70,13 @@ def search(
     for id_, (example, test) in examples.items():
         score = lexical.get(id_, 0.0) / best + _VECTOR_WEIGHT * cosines.get(id_, floor)
         score += likeness.of(example) + _TEST_WEIGHT * (test == in_tests)
-        hits.append(Hit(example, score, id_ in lexical, index))
+        hits.append(Hit(example, score, id_ in lexical or example.kind == "module", index))
     return sorted(hits, key=lambda hit: (-hit.score, hit.example.path, hit.example.line))
+
+
+def _alike(query: Query) -> str:
+    """A module is an example only to a module."""
+    return f"kind {'=' if query.symbol.kind == 'module' else '!='} 'module'"
 
 
 def _is_target(example: Example, query: Query) -> bool:
@@ -106,7 +112,7 @@ def _bm25(index: Index, query: Query) -> dict[int, float]:
 
 def _nearby(index: Index, query: Query) -> list[int]:
     """List the closest examples of the file or, failing that, any of the folder or the tree."""
-    select = f"SELECT examples.id FROM {EXAMPLES} WHERE family = ? AND"
+    select = f"SELECT examples.id FROM {EXAMPLES} WHERE family = ? AND {_alike(query)} AND"
     folder = str(PurePosixPath(query.path).parent)
     for condition, *values in (
         ("path = ? ORDER BY abs(line - ?)", query.path, query.symbol.line),

@@ -45,16 +45,17 @@ def read_files(root: Path, files: list[tuple[str, str]]) -> list[FileRows | Sour
 
 def rows_of(path: str, raw: bytes, ledger: Ledger) -> FileRows:
     parsed = decode_source(Path(path), b"" if is_generated(raw) else raw).parsed
-    found, language = survey(parsed, ledger), parsed.language
+    found, language = survey(parsed, ledger, testing=True), parsed.language
     votes = json.dumps({ballot: list(tally.items()) for ballot, tally in found.votes.items()})
     file = (str(PurePosixPath(path).parent), language.name, language.family, is_test_path(path))
     tables: dict[str, list[tuple[object, ...]]] = {
         name: [] for name in ("symbols", "types", "examples", "terms")
     }
-    for number, symbol in enumerate(parsed.symbols):
+    for number, symbol in enumerate(parsed.documentable):
         doc = found.docs.get(number)
         identity = (symbol.line, symbol.owner, symbol.name, symbol.kind, "\n".join(symbol.bases))
-        tables["symbols"].append((number, *identity, symbol.private, symbol.overrides, bool(doc)))
+        flags = symbol.private, symbol.overrides, bool(doc), symbol.documented
+        tables["symbols"].append((number, *identity, *flags))
         if doc is None:
             continue
         types = [(entry.name, entry.type) for entry in doc.params]
@@ -65,5 +66,6 @@ def rows_of(path: str, raw: bytes, ledger: Ledger) -> FileRows:
             declared = {param.name: param.type for param in symbol.params}
             tables["examples"].append((number, digest(code), code, pack(doc, declared)))
             terms = words(symbol.name), code_terms(f"{symbol.owner} {code}")
-            tables["terms"].append((number, *map(" ".join, terms)))
+            if symbol.kind != "module":  # Those are found by their place alone.
+                tables["terms"].append((number, *map(" ".join, terms)))
     return FileRows(digest(raw), (*file, votes), tables)

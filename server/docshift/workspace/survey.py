@@ -8,8 +8,8 @@ from typing import Any
 from docshift.comments.doc import Doc
 from docshift.comments.infer import ballots
 from docshift.comments.read import read_doc
+from docshift.comments.stale import tests
 from docshift.syntax.parse import Parsed
-from docshift.syntax.symbols import Symbol
 from docshift.workspace.ledger import Ledger
 
 _NOT_A_SUMMARY = re.compile(r"(?i)\W*(todo|fixme|xxx|deprecated|see |ignore|@|>>>)|\.\. |[\w.]+\(")
@@ -19,24 +19,26 @@ _NOT_A_SUMMARY = re.compile(r"(?i)\W*(todo|fixme|xxx|deprecated|see |ignore|@|>>
 class Survey:
     """The docs that people wrote in a file, and their votes on its convention."""
 
-    docs: dict[int, Doc] = field(default_factory=dict)  # by position among the file's symbols
+    docs: dict[int, Doc] = field(default_factory=dict)  # by position in `documentable`
     votes: dict[str, Counter[Any]] = field(default_factory=dict)
 
 
-def survey(parsed: Parsed, ledger: Ledger) -> Survey:
+def survey(parsed: Parsed, ledger: Ledger, testing: bool = False) -> Survey:
+    """With `testing`, docs also vote on whether they match their code."""
     result = Survey()
-    for number, symbol in enumerate(parsed.symbols):
-        if _written_by_a_person(symbol, ledger):
-            result.docs[number], traits = read_doc(symbol, parsed.language)
-            for ballot, value in ballots(traits, symbol):
-                result.votes.setdefault(ballot, Counter())[value] += 1
+    for number, symbol in enumerate(parsed.documentable):
+        if not (symbol.doc and symbol.documented):
+            continue
+        doc, traits = read_doc(symbol, parsed.language)
+        votes = list({(t.ballot, t.failed) for t in tests(parsed, symbol, doc)} if testing else ())
+        if ledger.holds(symbol.qualified_name, symbol.doc.text):  # It sets no standard.
+            votes = [(ballot, failed) for ballot, failed in votes if failed]
+        else:
+            result.docs[number] = doc
+            votes += ballots(traits, symbol)
+        for ballot, value in votes:
+            result.votes.setdefault(ballot, Counter())[value] += 1
     return result
-
-
-def _written_by_a_person(symbol: Symbol, ledger: Ledger) -> bool:
-    return symbol.documented and not (
-        symbol.doc and ledger.holds(symbol.qualified_name, symbol.doc.text)
-    )
 
 
 def is_good_example(doc: Doc) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 
 from docshift.comments.convention import Convention
 from docshift.comments.infer import Votes, infer
-from docshift.config import SECTIONS, load_settings
+from docshift.config import FUNCTION_SECTIONS, SECTIONS, load_settings
 from docshift.syntax.language import Language
 from docshift.syntax.languages import language_of
 from docshift.syntax.symbols import Symbol
@@ -71,6 +71,12 @@ class Workspace:
         chosen = self.settings.kinds
         return self.habits(language).documented_kinds if chosen is None else frozenset(chosen)
 
+    def usually_documents(self, path: str, language: Language, symbol: Symbol, named: bool) -> bool:
+        """To name a file of tests is to ask for their docs."""
+        kinds = self.kinds(language)
+        seen_as = "" if named and "test" not in kinds and symbol.kind != "module" else path
+        return self.habits(language).kind(seen_as, symbol) in kinds
+
     def convention(
         self, path: Path, language: Language, symbol: Symbol | None = None, own: Votes | None = None
     ) -> Convention:
@@ -87,7 +93,7 @@ class Workspace:
         fixed, settings = dict(self._rules[key]), self.settings
         if style := next((s for s in settings.convention if s in language.styles), None):
             # To name a style is to ask for its sections, whatever the docs so far have.
-            fixed |= {"style": style, **dict.fromkeys(SECTIONS, True)}
+            fixed |= {"style": style, **dict.fromkeys(FUNCTION_SECTIONS, True)}
         if settings.sections is not None:
             fixed |= {name: name in settings.sections for name in SECTIONS}
         if settings.types is not None:

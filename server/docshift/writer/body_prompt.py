@@ -26,7 +26,7 @@ _RUBY_CLAUSES = r"\n(?!rescue|ensure|else)[^\s]"
 def is_fit_to_show(example: Example) -> bool:
     """Whether an example is a whole, short function with a body of its own lines."""
     short = len(example.code) < _EXAMPLE_CHARACTERS
-    return short and example.kind != "class" and "\n" in example.code
+    return short and example.kind not in ("class", "module") and "\n" in example.code
 
 
 def with_summary(example: Example, language: Language) -> str:

@@ -40,8 +40,11 @@ class Borrowing:
         subjects = sorted(set().union(*(self._subject(e, e.doc.prose) for e in examples)))
         return ((rf"(?i)\b(?:{'|'.join(subjects)})", _DAMPING),) if subjects else ()
 
-    def lenders(self, summary: str, examples: Sequence[Example]) -> list[Example]:
-        """List the examples whose own subject a summary took over."""
+    def lenders(self, summary: str, examples: Sequence[Example], english: bool) -> list[Example]:
+        """List the examples whose own subject a summary took over.
+
+        In another language few words are in the code, so their absence proves little.
+        """
 
         def lent(example: Example) -> bool:
             taken = self._foreign(summary) & stems(example.doc.summary)
@@ -52,7 +55,7 @@ class Borrowing:
             owed = sum(self._uses[stem] <= _IDIOM // 2 for stem in taken)
             if stems(summary) == stems(example.doc.summary):
                 return owed > 0
-            return owed > 1 and not are_twins(example.code, self._query.code)
+            return english and owed > 1 and not are_twins(example.code, self._query.code)
 
         return list(filter(lent, examples))
 
@@ -61,6 +64,20 @@ class Borrowing:
         strangers = [example for example in examples if example.name != self._query.symbol.name]
         entries = (e for each in strangers for name in SECTIONS for e in each.doc.section(name))
         return sum(entry.text == text for entry in entries) == 1 and len(self._foreign(text)) > 1
+
+    def carries_over(self, example: Example, text: str) -> bool:
+        """Whether an entry's text speaks of nothing in which its function differs from ours.
+
+        A twin's or a namesake's may use words that our code lacks. A stranger's may not.
+        """
+        ours = self._query
+        if self._subject(example, text) or stems(text) & stems(example.name) - stems(
+            ours.symbol.name
+        ):
+            return False
+        bodies = (code.partition("\n")[2] for code in (example.code, ours.code))
+        kin = example.name == ours.symbol.name or are_twins(*bodies)
+        return kin or not self._foreign(text)
 
     def _subject(self, example: Example, text: str) -> set[str]:
         """A namesake's doc is usually right as it stands, except for the class that it names."""

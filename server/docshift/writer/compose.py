@@ -1,9 +1,9 @@
 """Have the model write a doc's prose, and ask again where it cannot be trusted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
+from docshift.cache import digest
 from docshift.comments.convention import Convention
 from docshift.comments.doc import Doc, Entry
 from docshift.comments.voice import voice_entry, voice_summary
@@ -14,12 +14,15 @@ from docshift.workspace.example import Example
 from docshift.workspace.retrieve import Query
 from docshift.workspace.terms import words
 from docshift.writer.borrowing import Borrowing
-from docshift.writer.checks import clean, is_like_itself, only_restates, unknown_names
+from docshift.writer.checks import clean, is_like_itself, only_restates, stems, unknown_names
 from docshift.writer.prompt import answered, build_prefix, entry_slot, summary_slot
 from docshift.writer.reuse import overridden, reused_text
+from docshift.writer.tongue import ENGLISH_WORDS, is_english, is_foreign
 
 EXAMPLES = 4
 _RELATED = 12  # examples that show the repository's idiom, and whose descriptions may be reused
+_SAMPLES = 4
+_FIRM = 6.0  # nats
 
 Open = list[tuple[str, int, Entry]]  # entries that need a text, each with its section and place
 
@@ -33,9 +36,19 @@ class Composer:
     candidates: Sequence[Example]
     check: Check
 
-    def compose(self, outline: Doc) -> tuple[Doc, list[Example]]:
-        """Fill in an outline. Also give the examples that shaped its summary."""
-        doc, asked = Doc(), Doc()
+    def __post_init__(self) -> None:
+        own = [example for example in self.candidates[:_RELATED] if example.origin == "repo"]
+        self._english = not is_foreign(example.doc.summary for example in own)
+        if not self._english:
+            self.candidates = [e for e in own if not is_english(e.doc.summary)]
+        self._borrowing = Borrowing(self.query, self.candidates[:_RELATED])
+
+    def compose(self, outline: Doc, unlike: Sequence[str] = ()) -> tuple[Doc, list[Example]]:
+        """Fill in an outline, and its summary if it has none. Also give the examples shown.
+
+        A new summary differs from those in `unlike`.
+        """
+        doc, asked = Doc(outline.summary), Doc()
         pending: Open = []
         for section in SECTIONS:
             doc.section(section).extend(outline.section(section))
@@ -46,17 +59,23 @@ class Composer:
                 pending.append((section, number, entry))
                 asked.section(section).append(entry)
 
-        summary, examples = self._summary(asked)
-        doc.summary = voice_summary(summary, self.convention)
+        summary, examples = outline.summary, list(self.candidates[:EXAMPLES])
+        if not summary:
+            summary, examples = self._summary(asked, unlike)
+            doc.summary = voice_summary(summary, self.convention)
         said = answered(summary_slot(self.query.symbol), summary)
-        for shown in (examples, []) if examples else ([],):
-            prefix = build_prefix(shown, self.query.path, self.query.code, asked) + said
+        for shown in (examples, []) if examples and self._english else (examples,):
+            prefix = self._prefix(shown, asked) + said
             pending = self._describe(doc, pending, prefix, shown) if pending else []
         return doc, examples
 
-    @cached_property
-    def _borrowing(self) -> Borrowing:
-        return Borrowing(self.query, self.candidates[:_RELATED])
+    def _prefix(self, examples: Sequence[Example], asked: Doc) -> str:
+        return build_prefix(examples, self.query.path, self.query.code, asked, self._english)
+
+    def _damping(self, examples: Sequence[Example]) -> tuple[tuple[str, float], ...]:
+        return self._borrowing.damping(examples) + (
+            () if self._english else ((ENGLISH_WORDS, _FIRM),)
+        )
 
     def _needing_text(self, outline: Doc) -> Open:
         symbol, convention = self.query.symbol, self.convention
@@ -72,48 +91,69 @@ class Composer:
         ]
 
     def _reused(self, entry: Entry) -> str:
-        text = reused_text(entry, self.query.symbol, self.candidates[:_RELATED])
+        related, suits = self.candidates[:_RELATED], self._borrowing.carries_over
+        text = reused_text(entry, self.query.symbol, related, suits)
         return "" if unknown_names(text, self.source) or only_restates(text, entry.name) else text
 
-    def _summary(self, asked: Doc) -> tuple[str, list[Example]]:
+    def _summary(self, asked: Doc, unlike: Sequence[str]) -> tuple[str, list[Example]]:
         query, examples = self.query, list(self.candidates[:EXAMPLES])
-        lead = query.symbol.name if self.convention.starts_with_name else ""
-        parent = overridden(query.symbol, self.candidates)
+        parent = None if unlike else overridden(query.symbol, self.candidates)
         if parent and not unknown_names(parent.doc.summary, self.source):
             return parent.doc.summary, [parent]
+        # Without examples the model would answer in English, so others take their place.
+        spare = [] if self._english else list(self.candidates[EXAMPLES:])
         while True:
-            slot = replace(summary_slot(query.symbol, lead), damp=self._borrowing.damping(examples))
-            prefix = build_prefix(examples, query.path, query.code, asked)
-            summary = self.model.fill(prefix, [slot], self.check)[0]
-            summary = clean(lead + summary) if clean(summary) else ""
-            unknown = unknown_names(summary, self.source + query.path)
-            doubtful = unknown or is_like_itself(summary, query.symbol.name)
-            blamed = self._borrowing.lenders(summary, examples)
-            blamed += [e for e in examples if any(name in e.doc.summary for name in unknown)]
-            if summary and not (blamed or (doubtful and examples)):
-                return summary, examples
-            if not examples:
-                raise SourceError("the model wrote no usable summary")
+            blamed: list[Example] = []
+            for summary in self._summaries(examples, asked, unlike):
+                unknown = unknown_names(summary, self.source + query.path)
+                doubtful = unknown or is_like_itself(summary, query.symbol.name)
+                blamed = self._borrowing.lenders(summary, examples, self._english)
+                blamed += [e for e in examples if any(name in e.doc.summary for name in unknown)]
+                if summary and not (blamed or (doubtful and examples)):
+                    return summary, examples
+            if not (examples if self._english else spare):
+                raise SourceError(f"the model wrote no {'other' if unlike else 'usable'} summary")
             examples = [example for example in examples if blamed and example not in blamed]
+            spare, examples = spare[EXAMPLES:], (examples + spare)[:EXAMPLES]
+
+    def _summaries(
+        self, examples: list[Example], asked: Doc, unlike: Sequence[str]
+    ) -> Iterator[str]:
+        """Give the likeliest summary or, to get away from earlier ones, some samples."""
+        symbol = self.query.symbol
+        lead = symbol.name if self.convention.starts_with_name else ""
+        openings = [word[:5] for each in unlike for word in words(each.removeprefix(lead))[:1]]
+        damp = self._damping(examples) + tuple((rf"(?i)^ *{word}", _FIRM) for word in openings)
+        first = int(digest(" ".join(unlike))[:6], 16)
+        seeds = list(range(first, first + _SAMPLES)) if unlike else [None]
+        slots = [replace(summary_slot(symbol, lead), damp=damp, seed=seed) for seed in seeds]
+        for text in self.model.fill(self._prefix(examples, asked), slots, self.check):
+            summary = clean(lead + text) if clean(text) else ""
+            if stems(summary) not in map(stems, unlike) and not self._is_astray(summary):
+                yield summary
+
+    def _is_astray(self, text: str) -> bool:
+        return not self._english and is_english(text)
 
     def _describe(self, doc: Doc, entries: Open, prefix: str, shown: Sequence[Example]) -> Open:
         """Write entries side by side. Give those that got only a stopgap."""
-        damping, rejected = self._borrowing.damping(shown), []
+        damping, rejected = self._damping(shown), []
         slots = [entry_slot(section, entry) for section, _, entry in entries]
         slots = [replace(slot, damp=slot.damp + damping) for slot in slots]
         texts = map(clean, self.model.fill(prefix, slots, self.check))
         for (section, number, entry), text in zip(entries, texts, strict=True):
             invented = unknown_names(text, self.source + entry.name)
-            empty = not text or (section == "params" and only_restates(text, entry.name))
-            if empty or invented or self._borrowing.is_copied(text, shown):
+            empty = not text or (entry.name and only_restates(text, entry.name))
+            copied = self._borrowing.is_copied(text, shown)
+            if empty or invented or copied or self._is_astray(text):
                 rejected.append((section, number, entry))
-                text = _stopgap(section, entry)
+                text = _stopgap(section, entry) if self._english else "..."
             doc.section(section)[number] = replace(entry, text=voice_entry(text, self.convention))
         return rejected
 
 
 def _stopgap(section: str, entry: Entry) -> str:
     """Say the least that is sure to be true."""
-    if section == "params":
+    if entry.name:
         return f"The {' '.join(words(entry.name.rpartition('.')[2])) or 'argument'} to use"
     return {"returns": "The result", "yields": "Each result", "raises": "On failure"}[section]

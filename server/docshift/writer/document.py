@@ -1,15 +1,17 @@
 """A text to work on, saved or not, and where it belongs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from docshift.comments.convention import Convention
 from docshift.comments.infer import Votes
 from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.retrieve import Query
 from docshift.workspace.survey import survey
 from docshift.workspace.workspace import Workspace
+from docshift.writer.outline import Outliner
 
 
 @dataclass
@@ -29,3 +31,18 @@ class Document:
 
     def query(self, symbol: Symbol) -> Query:
         return Query.of(self.relative_path, self.parsed, symbol)
+
+    def convention(self, symbol: Symbol) -> Convention:
+        usual = self.workspace.convention(self.path, self.parsed.language, symbol, self.votes)
+        typed = symbol.doc.text if symbol.doc else ""  # An empty docstring keeps its quotes.
+        return replace(usual, quotes=typed[:3]) if typed in ('"' * 6, "'" * 6) else usual
+
+    def outliner(self, symbol: Symbol, convention: Convention) -> Outliner:
+        language = self.parsed.language
+        return Outliner(self.query(symbol), language, convention, self.workspace.habits(language))
+
+    def is_docshifts(self, symbol: Symbol) -> bool:
+        """Whether Docshift wrote a symbol's doc, and nobody has reworded it."""
+        return bool(
+            symbol.doc and self.workspace.ledger.holds(symbol.qualified_name, symbol.doc.text)
+        )

@@ -42,6 +42,12 @@ def place(
     return Edit(symbol, at.start, at.end, lead, content, trail)
 
 
+def over_doc(symbol: Symbol, text: str) -> Edit:
+    """Give the edit that replaces a doc with text that has the file's line ends already."""
+    assert symbol.doc, "there is a doc to replace"
+    return Edit(symbol, symbol.doc.start, symbol.doc.end, "", text, "")
+
+
 def apply(parsed: Parsed, edits: Sequence[Edit]) -> Parsed:
     """Give the edited text, or refuse unless the docs are all that changed."""
     pieces, spans, at, size = [], [], 0, 0
@@ -56,7 +62,7 @@ def apply(parsed: Parsed, edits: Sequence[Edit]) -> Parsed:
         at, size = edit.end, spans[-1][1] + len(trail)
     result = Parsed(b"".join([*pieces, parsed.data[at:]]).decode(), parsed.language)
 
-    found = {(s.doc.start, s.doc.end): s.qualified_name for s in result.symbols if s.doc}
+    found = {(s.doc.start, s.doc.end): s.qualified_name for s in result.documentable if s.doc}
     replaced = {(edit.symbol.doc.start, edit.symbol.doc.end) for edit in edits if edit.symbol.doc}
     if [found.get(span) for span in spans] != [edit.symbol.qualified_name for edit in ordered]:
         raise SourceError("the doc would not belong to its symbol")

@@ -1,6 +1,5 @@
 """The entries that a doc needs, with their types: all that is known before the model is asked."""
 
-import re
 from dataclasses import dataclass
 
 from docshift.comments.convention import Convention
@@ -11,10 +10,6 @@ from docshift.workspace.habits import Habits
 from docshift.workspace.retrieve import Query
 from docshift.workspace.rows import return_key
 from docshift.workspace.terms import words
-
-_ITERATOR = re.compile(
-    r"(?:\w+\.)?(?:Async)?(?:Iterator|Iterable\w*|Generator)[\[<]([^,\[<]*)[\]>,].*"
-)
 
 
 @dataclass
@@ -29,24 +24,25 @@ class Outliner:
         if convention.type_params:
             doc.params += [Entry(f"<{name}>") for name in symbol.type_params]
         for param in symbol.params if convention.params else ():
-            doc.params.append(self._param(param, param.name))
+            doc.params.append(self.param(param, param.name))
             if convention.keys:
-                doc.params += [self._param(k, f"{param.name}.{k.name}") for k in param.children]
+                doc.params += [self.param(k, f"{param.name}.{k.name}") for k in param.children]
         if symbol.returns and convention.returns:
             known = symbol.return_type or symbol.evident_return_type
             if convention.return_types and not known:
                 known = self.habits.usual_type(return_key(symbol.name), self.query.path, 0.85)
             doc.returns.append(self._result(known))
         if symbol.yields and convention.yields:
-            item = _ITERATOR.fullmatch(symbol.return_type)
-            doc.yields.append(self._result(item[1] if item else ""))
+            doc.yields.append(self._result(symbol.yielded_type))
         if convention.void_returns and convention.return_types and symbol.void:
             doc.returns.append(self._result(self.language.void_type))
         if convention.raises:
             doc.raises += [Entry(type=name) for name in symbol.raises]
+        for each in symbol.attributes if convention.attributes else ():
+            doc.attributes.append(Entry(each.name, each.type * convention.attribute_types))
         return doc
 
-    def _param(self, param: Param, name: str) -> Entry:
+    def param(self, param: Param, name: str) -> Entry:
         type_ = ""
         if self.convention.param_types:
             type_ = param.type or param.evident_type or self._likely_type(param)

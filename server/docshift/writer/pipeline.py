@@ -3,21 +3,23 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
+from docshift.comments.convention import Convention
 from docshift.comments.doc import Doc
 from docshift.comments.render import render
+from docshift.comments.stale import Test
 from docshift.errors import ModelError, SourceError
 from docshift.models import download
 from docshift.models.adapters import Adapter
 from docshift.models.choice import ModelChoice
 from docshift.models.client import Encoder, LocalModel, connect
-from docshift.models.interface import Check, Model
+from docshift.models.interface import Check, Model, Slot
 from docshift.syntax.names import Names
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.example import Example
@@ -27,11 +29,12 @@ from docshift.workspace.rows import CODE_BYTES
 from docshift.workspace.workspace import Workspace
 from docshift.writer.adapters import closest
 from docshift.writer.body_prompt import BodyPrompt
+from docshift.writer.checks import stems
 from docshift.writer.compose import EXAMPLES, Composer
 from docshift.writer.document import Document
-from docshift.writer.edits import Edit, place, verify
+from docshift.writer.edits import Edit, over_doc, place, verify
 from docshift.writer.implement import Implementer, place_body, require_stub
-from docshift.writer.outline import Outliner
+from docshift.writer.revise import Reviser
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,18 @@ class Draft:
     seconds: float
     doc: Doc | None = None
     gap: bool = False  # whether a blank line follows the doc
+
+
+@dataclass
+class _OnDemand:
+    connect: Callable[[], Model]
+
+    def fill(self, prefix: str, slots: Sequence[Slot], check: Check) -> list[str]:
+        return self.connect().fill(prefix, slots, check)
+
+
+def _unseen(*_: object) -> None:
+    pass
 
 
 class Writer:
@@ -57,7 +72,7 @@ class Writer:
         self._encoder = Encoder(choice)
         self._connecting = threading.Lock()
 
-    def prepare(self, progress: download.Progress = lambda *_: None) -> Model:
+    def prepare(self, progress: download.Progress = _unseen) -> Model:
         """Give the model, downloading it if this is its first use."""
         with self._connecting:
             self._model = self._model or connect(self.choice, progress)
@@ -66,8 +81,8 @@ class Writer:
     def adapter(self, workspace: Workspace, path: Path) -> Adapter | None:
         return closest(workspace, path, self.choice, self._warn)
 
-    def _model_for(self, document: Document) -> Model:
-        model = self.prepare()
+    def _model_for(self, document: Document, progress: download.Progress = _unseen) -> Model:
+        model = self.prepare(progress)
         if isinstance(model, LocalModel) and (
             adapter := self.adapter(document.workspace, document.path)
         ):
@@ -75,21 +90,69 @@ class Writer:
             return model.adapted(adapter.folder)
         return model
 
-    def draft(self, document: Document, symbol: Symbol, check: Check = lambda: None) -> Draft:
+    def draft(
+        self,
+        document: Document,
+        symbol: Symbol,
+        check: Check = lambda: None,
+        unlike: Sequence[str] = (),
+    ) -> Draft:
+        """Write a whole doc, with a summary other than those in `unlike`."""
         if symbol.broken:
             raise SourceError("it has a syntax error")
         model, started = self._model_for(document), time.perf_counter()
-        workspace, parsed, language = document.workspace, document.parsed, document.parsed.language
-        query = document.query(symbol)
-        convention = workspace.convention(document.path, language, symbol, document.votes)
-        empty = Outliner(query, language, convention, workspace.habits(language)).outline()
-        related = self.retrieve(workspace, query, EXAMPLES, check)
-        doc, examples = Composer(model, query, parsed.text, convention, related, check).compose(
-            empty
-        )
+        convention = document.convention(symbol)
+        empty = document.outliner(symbol, convention).outline()
+        composer = self._composer(model, document, symbol, convention, check)
+        doc, examples = composer.compose(empty, unlike)
         text = render(doc, convention, symbol.placement.indent, document.encoding)
-        edit = place(parsed, symbol, text, convention.gap)
+        edit = place(document.parsed, symbol, text, convention.gap)
         return Draft(text, edit, examples, time.perf_counter() - started, doc, convention.gap)
+
+    def mend(
+        self,
+        document: Document,
+        symbol: Symbol,
+        failures: Sequence[Test],
+        progress: download.Progress = _unseen,
+        check: Check = lambda: None,
+    ) -> Draft:
+        """Change what is stale in a doc. The model is reached only if a new entry needs prose."""
+        started = time.perf_counter()
+        reviser = self._reviser(
+            _OnDemand(lambda: self._model_for(document, progress)), document, symbol, check
+        )
+        reviser.fix(failures)
+        return Draft(
+            reviser.text, over_doc(symbol, reviser.text), [], time.perf_counter() - started
+        )
+
+    def rewrite(self, document: Document, symbol: Symbol, check: Check = lambda: None) -> Draft:
+        """Word Docshift's own doc anew. Of a person's, keep all but the summary and empty words."""
+        model, started = self._model_for(document), time.perf_counter()
+        reviser = self._reviser(model, document, symbol, check)
+        unlike = [reviser.doc.summary]
+        if document.is_docshifts(symbol):
+            return self.draft(document, symbol, check, unlike)
+        composer = self._composer(model, document, symbol, reviser.usual, check)
+        doc, examples = composer.compose(Doc())
+        if stems(doc.summary) == stems(reviser.doc.summary):
+            doc, examples = composer.compose(Doc(), unlike)
+        reviser.improve(doc.summary)
+        edit = over_doc(symbol, reviser.text)
+        return Draft(reviser.text, edit, examples, time.perf_counter() - started)
+
+    def _composer(
+        self, model: Model, document: Document, symbol: Symbol, convention: Convention, check: Check
+    ) -> Composer:
+        related, source = self.examples_for_doc(document, symbol, check), document.parsed.text
+        return Composer(model, document.query(symbol), source, convention, related, check)
+
+    def _reviser(self, model: Model, document: Document, symbol: Symbol, check: Check) -> Reviser:
+        def describe(entries: Doc, convention: Convention) -> Doc:
+            return self._composer(model, document, symbol, convention, check).compose(entries)[0]
+
+        return Reviser(document, symbol, describe)
 
     def rehearse(self, document: Document, symbol: Symbol, check: Check) -> None:
         """Have the slow parts of a doc ready. This never downloads, nor sends code anywhere."""
@@ -141,8 +204,8 @@ class Writer:
     def build_vectors(
         self,
         workspace: Workspace,
-        progress: Progress = lambda *_: None,
-        downloading: download.Progress = lambda *_: None,
+        progress: Progress = _unseen,
+        downloading: download.Progress = _unseen,
         check: Check = lambda: None,
     ) -> None:
         """Embed the examples that lack a vector, giving way to any doc that is asked for."""

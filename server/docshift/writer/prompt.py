@@ -21,6 +21,7 @@ _CUES = {
     "returns": "Returns:",
     "yields": "Yields:",
     "raises": "Raises `{type}`:",
+    "attributes": "Attribute `{name}`:",
 }
 
 # Shows the form of every cue. It opens every prompt, so a runtime reads it only once.
@@ -41,15 +42,19 @@ Raises `Overdrawn`: If the amount is more than the balance.
 """
 
 
-def build_prefix(examples: Sequence[Example], path: str, code: str, wanted: Doc) -> str:
+def build_prefix(
+    examples: Sequence[Example], path: str, code: str, wanted: Doc, primed: bool = True
+) -> str:
     """Lay out the examples, the nearest last, and then the code to document."""
     limits = [EXAMPLE_CHARACTERS // (1 if rank < 2 else 2) for rank in range(len(examples))]
     shown = "".join(reversed([*map(partial(_example, wanted), examples, limits)]))
-    return f"{PRIMER}{shown}File: {path}\n{abridged(code)}\n"
+    return f"{PRIMER * primed}{shown}File: {path}\n{abridged(code)}\n"
 
 
 def summary_slot(subject: Symbol | Example, lead: str = "") -> Slot:
     """Ask for a summary, or for what follows its first word `lead`."""
+    if subject.kind == "module":
+        return Slot("What this file is for:", _SUMMARY_TOKENS)
     verb = "is" if subject.kind in ("class", "namespace", "property") else "does"
     return Slot(f"What `{subject.qualified_name}` {verb}: {lead}".rstrip(), _SUMMARY_TOKENS)
 
@@ -58,7 +63,7 @@ def entry_slot(section: str, entry: Entry) -> Slot:
     """A parameter's text is kept from ending while it has only repeated the name."""
     cue, name = _CUES[section].format(name=entry.name, type=entry.type), words(entry.name)
     bare = rf"(?i)^(?:[ _`]*\b(?:the|an?|given|{'|'.join(name)})(?![a-z]))+`*( ?[.\n])"
-    return Slot(cue, _ENTRY_TOKENS, damp=((bare, _FORBIDDEN),) if section == "params" else ())
+    return Slot(cue, _ENTRY_TOKENS, damp=((bare, _FORBIDDEN),) if entry.name else ())
 
 
 def answered(slot: Slot, text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from docshift.comments.doc import Entry
 from docshift.syntax.symbols import Symbol
@@ -29,19 +29,25 @@ def overridden(symbol: Symbol, related: Sequence[Example]) -> Example | None:
     )
 
 
-def reused_text(entry: Entry, symbol: Symbol, related: Sequence[Example]) -> str:
+def reused_text(
+    entry: Entry, symbol: Symbol, related: Sequence[Example], suits: Callable[[Example, str], bool]
+) -> str:
     """Give the text that most related docs have for this name and type, if at least two do.
 
-    One doc's text is often about that function alone, as in "The node to report".
+    One doc's text is often about that function alone, as in "The node to report", so it must suit.
     """
     declared = next((param.type for param in symbol.params if param.name == entry.name), "")
-    texts = Counter(
-        other.text
+    offers = [
+        (example, other.text)
         for example in related
         if example.origin == "repo" and example.declared.get(entry.name, "") == declared
         for other in example.doc.params
         if other.name == entry.name and other.text
         if declared or not entry.type or other.type == entry.type
-    )
+    ]
+    texts = Counter(text for _, text in offers)
     text, count = texts.most_common(1)[0] if texts else ("", 0)
-    return text if count >= 2 and count * 2 > texts.total() else ""
+    if count >= 2 and count * 2 > texts.total():
+        return text
+    suited = {text for example, text in offers if suits(example, text)}
+    return suited.pop() if len(suited) == 1 else ""

@@ -10,7 +10,7 @@ from docshift.comments.styles.names import param_name, param_type, read_param
 
 _HEADING = re.compile(
     r"\s*(?:(?P<params>(?:Keyword )?Arg(?:ument)?s|Parameters|Params)|(?P<returns>Returns?)"
-    r"|(?P<yields>Yields?)|(?P<raises>Raises)):"
+    r"|(?P<yields>Yields?)|(?P<raises>Raises)|(?P<attributes>Attributes)):"
 )
 _PARAM = re.compile(r"([\\*]*\w+)\s*(?:\((.*?)\))?\s*:\s*(.*)")
 _NAME = r"[\w.`'\"]+"
@@ -33,7 +33,7 @@ def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
             traits["section_indent"] = indent_of(next(lines[n] for n in body if lines[n])) - margin
         else:
             traits["blank_between_sections"] = not lines[number - 1]
-        if name != "yields" and not heading[name].startswith("Keyword"):
+        if name not in ("yields", "attributes") and not heading[name].startswith("Keyword"):
             traits[f"{name}_label"] = heading[name]
         doc.section(name).extend(_entries(name, lines, body))
     if first is not None:
@@ -43,7 +43,7 @@ def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
 
 def _entries(section: str, lines: list[str], body: range) -> list[Entry]:
     found = items(lines, body)
-    if section == "params":
+    if section in ("params", "attributes"):
         matches = ((_PARAM.fullmatch(head), rest, span) for head, rest, span in found)
         return [read_param(m[1], m[2] or "", f"{m[3]}\n{rest}", at) for m, rest, at in matches if m]
     texts = [(f"{head}\n{rest}", span) for head, rest, span in found]
@@ -66,6 +66,7 @@ def render(doc: Doc, convention: Convention, width: int) -> list[list[str]]:
 
     sections = {
         convention.params_label or "Args": [param(entry) for entry in doc.params],
+        "Attributes": [param(entry) for entry in doc.attributes],
         convention.returns_label or "Returns": [typed(entry, step) for entry in doc.returns],
         "Yields": [typed(entry, step) for entry in doc.yields],
         "Raises": [typed(entry, step * 2) for entry in doc.raises],

@@ -11,6 +11,7 @@ from docshift.comments.styles.names import param_name, param_type, read_param
 _SECTIONS = {
     "Parameters": "params",
     "Other Parameters": "params",
+    "Attributes": "attributes",
     "Returns": "returns",
     "Yields": "yields",
     "Raises": "raises",
@@ -26,8 +27,9 @@ def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
         section = _SECTIONS[lines[start].strip()]
         for head, text, span in items(lines, range(start + 2, end)):
             names, colon, type_ = (part.strip() for part in head.partition(":"))
-            if section == "params":
-                doc.params += [read_param(n.strip(), type_, text, span) for n in names.split(",")]
+            if section in ("params", "attributes"):
+                listed = (read_param(n.strip(), type_, text, span) for n in names.split(","))
+                doc.section(section).extend(listed)
             else:
                 doc.section(section).append(
                     Entry(type=type_ if colon else head, text=text, lines=span)
@@ -49,6 +51,7 @@ def render(doc: Doc, convention: Convention, width: int) -> list[list[str]]:
     # The style has no way to leave a result's type out.
     sections = {
         "Parameters": [param(entry) for entry in doc.params],
+        "Attributes": [param(entry) for entry in doc.attributes],
         "Returns": [item(entry.type or "object", entry) for entry in doc.returns],
         "Yields": [item(entry.type or "object", entry) for entry in doc.yields],
         "Raises": [item(entry.type, entry) for entry in doc.raises],

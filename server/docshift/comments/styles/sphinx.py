@@ -10,7 +10,8 @@ from docshift.comments.styles.names import param_name, read_param
 
 _FIELD = re.compile(
     r"\s*:(?:(?P<params>param|parameter|arg|argument|keyword)|(?P<type>type)|(?P<returns>returns?)"
-    r"|(?P<rtype>rtype)|(?P<yields>yields?)|(?P<raises>raises?|except|exception))"
+    r"|(?P<rtype>rtype)|(?P<yields>yields?)|(?P<raises>raises?|except|exception)"
+    r"|(?P<attributes>ivar))"
     r"(?: +((?::\w+:`[^`]*`|[^:])*))?:(?:\s+(.*)|$)"
 )
 
@@ -26,15 +27,15 @@ def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
         if field is None:
             continue
         kind, label = next((k, v) for k, v in field.groupdict().items() if v)
-        argument, text = (field[7] or "").strip(), f"{field[8] or ''}\n{rest}".strip()
+        argument, text = (field[8] or "").strip(), f"{field[9] or ''}\n{rest}".strip()
         if kind in ("type", "rtype"):
             types[argument.lstrip("\\*")] = text
             continue
-        if kind != "yields":
+        if kind not in ("yields", "attributes"):
             traits[f"{kind}_label"] = label
-        if kind == "params":
+        if kind in ("params", "attributes"):
             type_, _, name = argument.rpartition(" ")
-            doc.params.append(read_param(name, type_, text, span))
+            doc.section(kind).append(read_param(name, type_, text, span))
         else:
             doc.section(kind).append(Entry(type=argument, text=text, lines=span))
     if any(entry.type or entry.name in types for entry in doc.params):
@@ -60,6 +61,8 @@ def render(doc: Doc, convention: Convention, width: int) -> list[list[str]]:
         params += field(f"{convention.params_label or 'param'} {head}", entry.text)
         if entry.type and not inline:
             params += field(f"type {name}", entry.type)
+    for entry in doc.attributes:
+        params += field(f"ivar {entry.name}", entry.text)
     for entry in doc.returns:
         results += field(convention.returns_label or "return", entry.text) if entry.text else []
         results += field("rtype", entry.type) if entry.type else []

@@ -20,6 +20,7 @@ _SECTIONS = {
     "exception": "raises",
     "raise": "raises",
 }
+_SUMMARIES = ("description", "desc", "summary", "classdesc", "file", "fileoverview")
 _TAG = re.compile(r"\s*@([\w-]+)\s*")
 
 # Reads what follows a tag of the given section.
@@ -32,7 +33,7 @@ def parse_tags(lines: list[str], doc: Doc, traits: Traits, read: ReadEntry) -> i
     for start, end in pairwise([*tags, len(lines)]):
         label = tags[start][1]
         text = "\n".join([lines[start][tags[start].end() :], *lines[start + 1 : end]]).strip()
-        if label in ("description", "desc", "summary", "classdesc") and not doc.summary:
+        if label in _SUMMARIES and not doc.summary:
             doc.summary = text
         if (section := _SECTIONS.get(label)) is None:
             continue

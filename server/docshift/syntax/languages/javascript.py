@@ -12,6 +12,7 @@ from docshift.syntax.languages.javascript_facts import read_facts
 from docshift.syntax.languages.javascript_types import type_from_use
 from docshift.syntax.leading import Marker, doc_above, placement_above
 from docshift.syntax.lines import Lines
+from docshift.syntax.modules import script_module
 from docshift.syntax.nodes import Scope, comment, field_text, parts, text, type_names
 from docshift.syntax.symbols import Comment, Symbol
 
@@ -236,6 +237,7 @@ JAVASCRIPT = Language(
     load_grammar=tree_sitter_javascript.language,
     queries=("javascript.scm",),
     read_symbol=_read_symbol,
+    read_module=script_module,
     class_takes_params=True,
     type_from_use=type_from_use,
     builtins=_BUILTINS.split,

@@ -6,35 +6,25 @@ import io
 import re
 import tokenize
 import warnings
-from collections.abc import Iterator
 
 import tree_sitter_python
 from tree_sitter import Node
 
 from docshift.syntax.language import Language
+from docshift.syntax.languages.python_facts import (
+    annotation,
+    evident_type,
+    read_fields,
+    read_params,
+)
 from docshift.syntax.lines import Lines
+from docshift.syntax.modules import module_symbol
 from docshift.syntax.nodes import Scope, agreed, comment, field_text, parts, text
 from docshift.syntax.raises import escaping
-from docshift.syntax.symbols import Param, Placement, Symbol
+from docshift.syntax.symbols import Placement, Symbol
 
 _DEFINITIONS = ("function_definition", "class_definition", "decorated_definition")
 _NO_VALUE = re.compile(r"['\"]?(\w+\.)?(None|NoReturn|Never)['\"]?")
-_EVIDENT_TYPES = {
-    "true": "bool",
-    "false": "bool",
-    "not_operator": "bool",
-    "integer": "int",
-    "float": "float",
-    "string": "str",
-    "list": "list",
-    "list_comprehension": "list",
-    "dictionary": "dict",
-    "dictionary_comprehension": "dict",
-    "set": "set",
-    "set_comprehension": "set",
-    "tuple": "tuple",
-    "expression_list": "tuple",
-}
 
 
 def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
@@ -70,23 +60,37 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
     if node.type == "class_definition":
         bases = parts(node.child_by_field_name("superclasses"))
         symbol.bases = tuple(text(base) for base in bases if base.type != "keyword_argument")
+        read_fields(symbol, statements, decorators)
         return symbol
 
-    params = list(_params(node))
+    params = list(read_params(node))
     bound = owner and "staticmethod" not in decorators and params and not params[0].prefix
     symbol.params = tuple(params[1:] if bound else params)
     symbol.overrides = "override" in decorators or f"super().{name}(" in text(node)
     symbol.asynchronous = node.children[0].type == "async"
-    symbol.return_type = _annotation(node, "return_type")
+    symbol.return_type = annotation(node, "return_type")
     symbol.yields = bool(scope["yield"])
     values = [value for value in scope["return"] if not value.is_extra]
     if symbol.return_type:
         symbol.returns = not symbol.yields and not _NO_VALUE.fullmatch(symbol.return_type)
     else:
         symbol.returns = not symbol.yields and any(value.type != "none" for value in values)
-    symbol.evident_return_type = agreed(_evident_type(value) for value in values)
+    symbol.evident_return_type = agreed(evident_type(value) for value in values)
     symbol.raises = escaping(scope, lambda statement: _raised(statement, node), _caught)
     return symbol
+
+
+def _read_module(root: Node, lines: Lines) -> Symbol | None:
+    if not (statements := parts(root)):
+        return None
+    first = statements[0]
+    doc = comment(*first.byte_range, lines) if _is_docstring(first) else None
+    # Comments just above the first statement are about it, unless they open the file.
+    line = top = lines.line_at(first.start_byte)
+    while top and lines.text(top - 1).startswith(b"#"):
+        top -= 1
+    gap = "\n" * (3 if first.type in _DEFINITIONS else 2)
+    return module_symbol(root, lines, doc, lines.start(top if top > 1 else line), gap)
 
 
 def _kind(
@@ -142,39 +146,6 @@ def _placement(node: Node, first: Node, lines: Lines) -> Placement:
     return Placement(at, at, indent, indent, "\n", crowded)
 
 
-def _params(function: Node) -> Iterator[Param]:
-    for node in parts(function.child_by_field_name("parameters")):
-        if node.type in ("keyword_separator", "positional_separator"):
-            continue
-        target = parts(node)[0] if node.type.endswith("parameter") else node
-        name = text(target).lstrip("* ")
-        default = node.child_by_field_name("value")
-        yield Param(
-            name=name,
-            type=_annotation(node, "type"),
-            default=field_text(node, "value"),
-            optional=default is not None,
-            prefix=text(target).removesuffix(name).strip(),
-            evident_type=_evident_type(default) if default else "",
-        )
-
-
-def _annotation(node: Node, name: str) -> str:
-    written = re.sub(r"\s+#.*", "", text(node.child_by_field_name(name)))
-    flat = re.sub(r"(?<=[\[(]) |,? (?=[\])])", "", " ".join(written.split()))
-    return flat if "Literal" in flat else flat.replace('"', "").replace("'", "")
-
-
-def _evident_type(value: Node) -> str:
-    if value.type == "string" and "b" in text(value.children[0]).lower():
-        return "bytes"
-    if value.type == "comparison_operator" and value.children[1].type.startswith(
-        ("is", "in", "not")
-    ):
-        return "bool"  # Other comparisons can be overloaded, as arrays do.
-    return _EVIDENT_TYPES.get(value.type, "")
-
-
 def _raised(statement: Node, function: Node) -> list[str]:
     written = text(parts(statement)[0]) if parts(statement) else ""
     name = written.partition("(")[0].strip().removesuffix(".with_traceback")
@@ -204,7 +175,7 @@ def _fingerprint(source: str) -> str | None:
         try:
             tree = ast.parse(source)
             for node in ast.walk(tree):
-                documentable = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+                documentable = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Module
                 if isinstance(node, documentable) and ast.get_docstring(node, False) is not None:
                     del node.body[0]
             return ast.dump(tree)
@@ -221,6 +192,7 @@ PYTHON = Language(
     load_grammar=tree_sitter_python.language,
     queries=("python.scm",),
     read_symbol=_read_symbol,
+    read_module=_read_module,
     line_comment="#",
     void_type="None",
     class_takes_params=True,

@@ -1,0 +1,155 @@
+"""Match the parameters that a doc lists with those that its function has."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher, get_close_matches
+
+from docshift.comments import types
+from docshift.comments.doc import Doc, Entry
+from docshift.syntax.language import Language
+from docshift.syntax.languages.python_facts import RECORD_BASES
+from docshift.syntax.nodes import text
+from docshift.syntax.symbols import Param, Symbol
+
+_NAME = re.compile(r"[\w$]+(\.[\w$]+)?")
+_RECEIVERS = ("self", "cls", "this", "None")
+_PROSE = re.compile(r"A|[A-Z][a-z]+|the|an")  # as in `@param {number} The width`
+
+
+@dataclass
+class Match:
+    expected: list[Param]  # named as a doc would name them, in order
+    pairs: list[tuple[Param, Entry]] = field(default_factory=list)  # in the doc's order
+    renamed: dict[str, str] = field(default_factory=dict)  # the old name of each new one
+    extra: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    missing_variadic: list[str] = field(default_factory=list)
+
+    @property
+    def required(self) -> list[str]:
+        return [p.name for p in self.expected if not p.prefix and not p.name.startswith("_")]
+
+    @property
+    def has_variadic(self) -> bool:
+        return any(param.prefix for param in self.expected)
+
+    @property
+    def in_order(self) -> bool:
+        """Where `*args` or the key of an object is listed says nothing about a call."""
+        fixed = [p for p, _ in self.pairs if not p.prefix and "." not in p.name]
+        places = list(map(self.expected.index, fixed))
+        return places == sorted(places)
+
+
+def match_params(symbol: Symbol, doc: Doc, said: str, language: Language, stub: bool) -> Match:
+    entries = [
+        replace(entry, name=entry.name.strip(".,:[]`"))
+        for entry in doc.params
+        if not entry.name.startswith("<")
+        if entry.name not in _RECEIVERS or entry.name in symbol.param_names
+    ]
+    found = Match(list(_expected(symbol, entries, language)))
+    by_name = {param.name.strip("_") or param.name: param for param in found.expected}
+    by_name |= {param.name: param for param in found.expected}
+    by_name = {p.name.rpartition(".")[2]: p for p in found.expected} | by_name
+    patterns = {param.name for param in found.expected if param.children}
+    entries = [e for e in entries if "." not in e.name or e.name.partition(".")[0] in patterns]
+    matched = [by_name.get(e.name) or by_name.get(e.name.strip("_")) for e in entries]
+
+    _match_strays(found, entries, matched, _takes_more(symbol, entries, language))
+    if _may_be_dropped(symbol, language, stub):
+        found.extra.clear()
+
+    found.pairs = [(param, entry) for param, entry in zip(matched, entries, strict=True) if param]
+    implied = {entry.name.partition(".")[0] for entry in entries}
+    for param in (each for each in found.expected if each.name not in implied):
+        if param not in matched and not param.name.startswith("_") and not _is_listed(param, said):
+            (found.missing_variadic if param.prefix else found.missing).append(param.name)
+    return found
+
+
+def _match_strays(
+    found: Match, entries: list[Entry], matched: list[Param | None], open_ended: bool
+) -> None:
+    """Give each entry without a parameter one that is spelt alike, or else that has its place."""
+    for number, entry in enumerate(entries):
+        free = {param.name: param for param in found.expected if param not in matched}
+        if not matched[number] and (near := get_close_matches(entry.name, free, 1, 0.75)):
+            matched[number] = free[near[0]]
+            if not free[near[0]].prefix:
+                found.renamed[near[0]] = entry.name
+
+    ours = [param.name if param else f"?{n}" for n, param in enumerate(matched)]
+    steps = SequenceMatcher(None, ours, [p.name for p in found.expected], False).get_opcodes()
+    for _, start, end, first, last in steps:
+        for number in (n for n in range(start, end) if not matched[n]):
+            entry, there = entries[number], found.expected[first:last]
+            fitting = (p for p in there if _may_be(entry, p, end - start == len(there)))
+            param = next((each for each in fitting if each not in matched), None)
+            unnamed = not _NAME.fullmatch(entry.name) or _PROSE.fullmatch(entry.name)
+            if param and (unnamed or param.prefix):
+                matched[number] = param
+            elif param and not open_ended and ("." in param.name) == ("." in entry.name):
+                matched[number], found.renamed[param.name] = param, entry.name
+            elif not (unnamed or open_ended):
+                found.extra.append(entry.name)
+
+
+def _may_be(entry: Entry, param: Param, one_for_one: bool) -> bool:
+    """Where as many parameters came as went, only a plain clash of types rules out a rename."""
+    if one_for_one or not (entry.type and param.type):
+        return not types.contradicts(entry.type, param.type)
+    return not set(types.names_in(entry.type)).isdisjoint(types.names_in(param.type))
+
+
+def _expected(symbol: Symbol, entries: list[Entry], language: Language) -> Iterator[Param]:
+    """A pattern has no name, so it goes by the doc's. Its keys count if the doc lists any."""
+    names = [entry.name for entry in entries]
+    tops = [name for name in names if "." not in name]
+    spare = [name for name in tops if name not in symbol.param_names]
+    written = text(symbol.node.child_by_field_name("parameters"))
+    for number, param in enumerate(symbol.params):
+        invented = language.family == "javascript" and written and param.name not in written
+        if not (param.children or invented):
+            yield param
+        elif any(key.name in names for key in param.children) and not spare:
+            yield from param.children
+        else:
+            parents = (each for each in spare if any(n.startswith(f"{each}.") for n in names))
+            likely = [*parents, *(each for each in tops[number:] if each in spare), *spare]
+            name = param.name if param.name in names or not spare else likely[0]
+            spare = [each for each in spare if each != name]
+            yield replace(param, name=name)
+            keys = [replace(key, name=f"{name}.{key.name}") for key in param.children]
+            if any(each.startswith(f"{name}.") for each in names):
+                yield from keys
+            else:
+                yield from (key for key in param.children if key.name in names)
+
+
+def _takes_more(symbol: Symbol, entries: list[Entry], language: Language) -> bool:
+    """Whether a function accepts arguments that its signature does not name."""
+    listed = {entry.name for entry in entries}
+    if symbol.record and not all(map(RECORD_BASES.fullmatch, symbol.bases)):
+        return True
+    if any(p.prefix == "**" or (p.prefix and p.name not in listed) for p in symbol.params):
+        return True
+    if language.family == "javascript" and any(param.children for param in symbol.params):
+        return "..." in text(symbol.node.child_by_field_name("parameters"))
+    pattern = {"javascript": rb"\barguments\b", "php": rb"func_get_arg"}.get(language.family)
+    return bool(pattern and re.search(pattern, symbol.node.text or b""))
+
+
+def _may_be_dropped(symbol: Symbol, language: Language, stub: bool) -> bool:
+    """JavaScript lets a hook leave out the parameters that only its heirs need."""
+    return language.family == "javascript" and symbol.kind != "function" and stub
+
+
+def _is_listed(param: Param, said: str) -> bool:
+    """Whether the doc has an entry for it after all, under a heading or tag of another kind."""
+    name = re.escape(param.name)
+    headed = rf"^[\s*`\\-]*(\w+[,/] ?)*{name}`*([,/] ?\w+)*\s*[:(]"
+    field = rf":\w+ ([^:\n]* )?{name}:|@(?!return|throw)[\w-]+ +(\{{.*\}} +)?\[?{name}\b"
+    entry = rf"\b{name}\b" if param.prefix else f"(?m){headed}|{field}"
+    return bool(re.search(entry, said))

@@ -1,0 +1,54 @@
+"""Compare a type as a doc gives it, often loosely, with the one that the code declares."""
+
+import re
+
+_ALIASES = {
+    **dict.fromkeys(("string", "text"), "str"),
+    **dict.fromkeys(("boolean", "true", "false"), "bool"),
+    **dict.fromkeys(("integer", "long"), "int"),
+    **dict.fromkeys(("dictionary", "record"), "dict"),
+    "double": "float",
+    "array": "list",
+    "function": "callable",
+}
+_UNSAID = {"none", "null", "nil", "undefined", "optional", "union", "or", "of", "readonly", "void"}
+# No value of one of these is meant by another, except as `_ACCEPTS` says.
+_PLAIN = {"str", "bytes", "bool", "int", "float", "number", "list", "dict", "set", "tuple"}
+_ACCEPTS = ({"number", "int"}, {"number", "float"})
+_MARKUP = re.compile(r":[\w:]+:(?=`)|[`~'\"]|(?:\w*[.\\])+(?=[A-Za-z_])|<(?=[^>]*$)")
+_INNERMOST = re.compile(r"[\[<({][^\[\]<>(){}]*[\]>)}]")
+
+
+def names_in(type_: str) -> list[str]:
+    plain = re.sub(r"\[\]", " list", _MARKUP.sub("", type_)).lower()
+    names = (_ALIASES.get(name, name) for name in re.findall(r"\w+", plain))
+    return sorted({name for name in names if name not in _UNSAID})
+
+
+def is_vaguer(said: str, declared: str) -> bool:
+    """Whether a doc only leaves detail out or adds some, as `list` does for `list[int]`."""
+    ours, theirs = _outermost(said), _outermost(declared)
+    return ours == theirs and (set(names_in(said)) == ours or set(names_in(declared)) == theirs)
+
+
+def contradicts(said: str, declared: str) -> bool:
+    ours, theirs = _outermost(said), _outermost(declared)
+    if not (ours and theirs and ours | theirs <= _PLAIN):
+        return False
+    return not ours & theirs and not any(pair & ours and pair & theirs for pair in _ACCEPTS)
+
+
+def is_nothing(type_: str) -> bool:
+    return bool(
+        re.fullmatch(
+            r"(?i)\W*(Promise\W+)?(none|nothing|void|undefined|never)\W*|asserts .*", type_
+        )
+    )
+
+
+def _outermost(type_: str) -> set[str]:
+    text = re.sub(r"(?:\w+\.)?(?:Optional|Union)\[(.*)\]", r"\1", type_[:400])
+    text = re.sub(r"(?:\([^()]*\)|[\w.]+(?:<.*>)?)(?:\[\])+", "list", text).partition(" of ")[0]
+    while (shorter := _INNERMOST.sub(" ", text)) != text:
+        text = shorter
+    return set(names_in(text))

@@ -1,0 +1,61 @@
+"""Show the examples that shaped a symbol's doc, and jump to one."""
+
+from typing import Any
+
+from lsprotocol import types
+
+from docshift.errors import DocshiftError
+from docshift.lsp.buffers import Place
+from docshift.lsp.job import in_thread
+from docshift.lsp.session import Session, as_message
+from docshift.writer.compose import EXAMPLES
+from docshift.writer.opener import find_opener, typed_mark
+
+COMMAND = "docshift.showExamples"
+TITLE = "Show the examples behind this doc"
+
+
+async def listed(ls: Session, at: Any) -> list[dict[str, Any]]:
+    """Give those of the last doc written here or, if there was none, those that would be used."""
+    if (buffer := ls.buffers.get(at.uri)) is None:
+        return []
+    cursor, *halves = buffer.around(at.position)
+    try:
+        mark = typed_mark(halves[0], halves[1], buffer.language.family)
+        opener = await in_thread(lambda: find_opener(buffer.parsed, cursor, mark) if mark else None)
+        if (symbol := opener.symbol if opener else buffer.symbol_at(at.position)) is None:
+            return []
+        examples = ls.shown.get((at.uri, symbol.qualified_name))
+        if examples is None:
+            document = await ls.document(at.uri, buffer, opener.parsed if opener else None)
+            examples = await in_thread(lambda: ls.writer.examples_for_doc(document, symbol))
+    except DocshiftError:
+        return []
+    return [
+        {
+            "uri": (example.root / example.path).as_uri(),
+            "line": example.line - 1,
+            "path": example.path,
+            "symbol": example.qualified_name,
+            "summary": example.doc.summary,
+            "origin": example.origin,
+        }
+        for example in examples[:EXAMPLES]
+    ]
+
+
+async def choose_and_show(ls: Session, at: Place) -> None:
+    examples = {f"{e['symbol']} ({e['path']}:{e['line'] + 1})": e for e in await listed(ls, at)}
+    if not examples:
+        ls.tell("no example shaped a doc here.")
+        return
+    choices = list(map(types.MessageActionItem, examples))
+    question = as_message("go to which example?")
+    chosen = await ls.window_show_message_request_async(
+        types.ShowMessageRequestParams(types.MessageType.Info, question, choices)
+    )
+    if chosen:
+        example = examples[chosen.title]
+        line = types.Position(example["line"], 0)
+        target = types.ShowDocumentParams(example["uri"], False, True, types.Range(line, line))
+        await ls.window_show_document_async(target)

@@ -1,0 +1,138 @@
+"""Offer a doc when its opening mark is typed: as ghost text, or as a completion item."""
+
+import logging
+import sqlite3
+from dataclasses import dataclass
+
+from lsprotocol import types
+
+from docshift.errors import Cancelled, DocshiftError, SourceError, describe
+from docshift.lsp.actions import WRITE_DOC
+from docshift.lsp.buffers import Buffer
+from docshift.lsp.job import Job, in_thread
+from docshift.lsp.session import Session
+from docshift.lsp.switches import is_on
+from docshift.models.download import never_download
+from docshift.writer.edits import verify
+from docshift.writer.opener import Opener, find_opener, typed_mark
+from docshift.writer.pipeline import Draft
+
+TRIGGERS = ['"', "'", "*", "/"]
+_WORDINGS = 3  # to cycle through, when the user asks for more
+
+
+@dataclass(frozen=True)
+class _Begun:
+    uri: str
+    buffer: Buffer
+    opener: Opener
+
+    @property
+    def range(self) -> types.Range:
+        return self.buffer.range(self.opener.start, self.opener.end)
+
+
+async def ghost_text(
+    ls: Session, params: types.InlineCompletionParams
+) -> list[types.InlineCompletionItem]:
+    job = Job(ls, "")
+    if (begun := await _begun(ls, params.text_document.uri, params.position)) is None:
+        return []
+    asked = params.context.trigger_kind == types.InlineCompletionTriggerKind.Invoked
+    # The first request is answered with one, even if the user asked for it by hand.
+    more = asked and ls.suggested == (begun.uri, begun.buffer.version)
+    docs = await _docs(ls, begun, job, _WORDINGS if more else 1)
+    ls.suggested = (begun.uri, begun.buffer.version)
+    return [types.InlineCompletionItem(doc, range=begun.range) for doc in docs]
+
+
+async def completions(ls: Session, params: types.CompletionParams) -> list[types.CompletionItem]:
+    """An editor with ghost text hides it behind any list, so it gets an item only in a list.
+
+    TypeScript opens one for `/**`. That list must not wait, so the doc is written afterwards.
+    """
+    job, uri = Job(ls, ""), params.text_document.uri
+    if (begun := await _begun(ls, uri, params.position)) is None:
+        return []
+    opener, text_document = begun.opener, ls.client_capabilities.text_document
+    invoked = not params.context or not params.context.trigger_character
+    command = None
+    if not (text_document and text_document.inline_completion):
+        docs = await _docs(ls, begun, job, 1)
+    elif invoked or begun.buffer.language.family == "javascript":
+        place = {"uri": uri, "position": begun.range.start}
+        docs, command = [opener.empty_doc], types.Command("", WRITE_DOC.command, arguments=[place])
+    else:
+        docs = []
+    return [
+        types.CompletionItem(
+            label=f"{opener.mark} Docshift",
+            kind=types.CompletionItemKind.Text,
+            detail=f"Write the doc of {opener.symbol.name}",
+            documentation=None if command else doc,
+            preselect=True,
+            sort_text="\0",
+            filter_text=opener.empty_doc,
+            insert_text_mode=types.InsertTextMode.AsIs,
+            text_edit=types.TextEdit(begun.range, doc),
+            command=command,
+        )
+        for doc in docs
+    ]
+
+
+async def _begun(ls: Session, uri: str, position: types.Position) -> _Begun | None:
+    """Most keystrokes are turned away here, without a parse."""
+    if (buffer := ls.buffers.get(uri)) is None or not is_on("DOCSHIFT_SUGGEST"):
+        return None
+    cursor, before, after = buffer.around(position)
+    if not (mark := typed_mark(before, after, buffer.language.family)):
+        return None
+    try:
+        opener = await in_thread(lambda: find_opener(buffer.parsed, cursor, mark))
+    except DocshiftError:
+        return None
+    return _Begun(uri, buffer, opener) if opener else None
+
+
+async def _docs(ls: Session, begun: _Begun, job: Job, count: int) -> list[str]:
+    opener, symbol = begun.opener, begun.opener.symbol
+
+    def check() -> None:
+        job.check()
+        if ls.buffers.get(begun.uri) is not begun.buffer:
+            raise Cancelled
+
+    def write() -> None:
+        for _ in range(count):
+            said = [draft.doc.summary for draft in drafts if draft.doc]
+            draft = ls.writer.draft(document, symbol, check, unlike=said)
+            verify(opener.parsed, draft.edit)
+            document.workspace.ledger.record([(symbol.qualified_name, draft.text)])
+            drafts.append(draft)
+
+    drafts: list[Draft] = []
+    ls.rehearsal.stop()
+    try:
+        if not await in_thread(lambda: _has_model(ls)):
+            ls.tell_once("the model is not downloaded yet. Ask for one doc, and it will be.")
+            return []
+        document = await ls.document(begun.uri, begun.buffer, opener.parsed)
+        await in_thread(write)
+    except Cancelled:
+        return []
+    except SourceError as error:
+        logging.getLogger(__name__).warning("no suggestion for %s: %s", symbol.name, error)
+    except (DocshiftError, OSError, sqlite3.Error) as error:
+        ls.tell_once(f"no suggestions: {describe(error)}", types.MessageType.Warning)
+    if drafts:
+        ls.remember(begun.uri, drafts[0])
+    return [draft.edit.content for draft in drafts]
+
+
+def _has_model(ls: Session) -> bool:
+    """A keystroke never starts a download."""
+    try:
+        return bool(ls.writer.prepare(never_download))
+    except Cancelled:
+        return False

@@ -1,0 +1,79 @@
+"""The docs of a file that no longer match their code, by its repository's standards."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from docshift.comments.read import read_doc
+from docshift.comments.stale import Test, tests
+from docshift.syntax.parse import Parsed
+from docshift.syntax.symbols import Symbol
+from docshift.workspace.baseline import read_baseline
+from docshift.workspace.standards import is_enforced
+from docshift.writer.document import Document
+
+_IGNORE = re.compile(rb"(?i)docshift: *ignore(?: *\[([^\]\n]*)\])?")
+_UNDOCUMENTED = Test("doc-missing", "fact", failed=True, message="it has no doc")
+
+
+@dataclass(frozen=True)
+class Finding:
+    symbol: Symbol
+    test: Test
+
+    @property
+    def key(self) -> str:
+        """Name it without its line, so that a baseline outlives edits."""
+        return f"{self.symbol.qualified_name} {self.test.code} {self.test.subject}".rstrip()
+
+    @property
+    def message(self) -> str:
+        return f"{self.symbol.qualified_name}: {self.test.message}"
+
+
+def findings(
+    document: Document,
+    missing: bool = False,
+    baseline: bool = True,
+    symbols: list[Symbol] | None = None,
+) -> list[Finding]:
+    found = [
+        Finding(symbol, test)
+        for symbol in symbols or document.parsed.documentable
+        for test in _failed_tests(document, symbol, missing)
+    ]
+    if not (found and baseline):
+        return found
+    known = set(read_baseline(document.workspace.root).get(document.relative_path, ()))
+    return [finding for finding in found if finding.key not in known]
+
+
+def _failed_tests(document: Document, symbol: Symbol, missing: bool = False) -> Iterator[Test]:
+    workspace, parsed, language = document.workspace, document.parsed, document.parsed.language
+    habits, settings = workspace.habits(language), workspace.settings
+    if symbol.documented:
+        failed = [t for t in tests(parsed, symbol, read_doc(symbol, language)[0]) if t.failed]
+    elif missing or settings.missing:
+        wanted = habits.kind(document.relative_path, symbol) in workspace.kinds(language)
+        failed = [_UNDOCUMENTED] * wanted
+    else:
+        failed = []
+    for test in failed:
+        if is_enforced(test.ballot, habits.votes(), settings) and not _silenced(
+            parsed, symbol, test
+        ):
+            yield test
+
+
+def _silenced(parsed: Parsed, symbol: Symbol, test: Test) -> bool:
+    """Look in the doc, the signature, and a comment line above them."""
+    lines, doc, body = parsed.lines, symbol.doc, symbol.node.child_by_field_name("body")
+    first = lines.line_at(min(symbol.start, doc.start) if doc else symbol.start)
+    above = first > 0 and lines.text(first - 1).lstrip().startswith((b"#", b"//", b"/*"))
+    end = max(body.start_byte if body else lines.start(symbol.line - 1), doc.end if doc else 0)
+    names = {test.code, f"{test.code}:{test.subject}".lower()}
+    return any(
+        found[1] is None
+        or names.intersection(found[1].decode().lower().replace(" ", "").split(","))
+        for found in _IGNORE.finditer(parsed.data, lines.start(first - above), lines.line_end(end))
+    )

@@ -1,0 +1,51 @@
+"""A doc that the user has only just begun: its opening mark, and what the editor closed."""
+
+import re
+from dataclasses import dataclass
+
+from docshift.syntax.parse import Parsed
+from docshift.syntax.recovery import error_spans
+from docshift.syntax.symbols import Symbol
+
+_BLOCK = r"(?P<mark>/\*\*) ?\0 ?(\*/)?"
+# A line's content, with a zero for the cursor.
+_OPENERS = {
+    "python": r"""(?P<mark>"{3}|'{3})\0["']{0,3}""",
+    "c_sharp": r"(?P<mark>///) ?\0",
+    "go": r"(?P<mark>//) ?\0",
+    "ruby": r"(?P<mark>#) ?\0",
+}
+_EMPTY = {'"""': '""""""', "'''": "''''''", "/**": "/** */"}
+
+
+@dataclass(frozen=True)
+class Opener:
+    start: int  # of what is on the line, in the text as typed
+    end: int
+    mark: str
+    parsed: Parsed  # with a closed, empty doc in its place
+    symbol: Symbol
+
+    @property
+    def empty_doc(self) -> str:
+        return _EMPTY.get(self.mark, self.mark)
+
+
+def typed_mark(before: str, after: str, family: str) -> str:
+    """Give the mark that opens a doc, if it is all that a line has around the cursor."""
+    found = re.fullmatch(_OPENERS.get(family, _BLOCK), f"{before.lstrip()}\0{after.rstrip()}")
+    return found["mark"] if found else ""
+
+
+def find_opener(typed: Parsed, cursor: int, mark: str) -> Opener | None:
+    data, end = typed.data, typed.lines.line_end(cursor)
+    start = cursor - len(typed.lines.before(cursor).lstrip())
+    closed = data[:start] + _EMPTY.get(mark, mark).encode() + data[end:]
+    parsed = Parsed(closed.decode(), typed.language)
+    if len(error_spans(parsed.root)) > len(error_spans(typed.root)):
+        return None  # It opens or closes a doc that is there already.
+    for symbol in parsed.documentable:
+        if symbol.doc and symbol.doc.start == start and not symbol.documented:
+            alone = "\n" not in symbol.doc.text
+            return Opener(start, end, mark, parsed, symbol) if alone else None
+    return None
