@@ -65,6 +65,10 @@ class Settings:
     warnings: tuple[str, ...] = ()
 
 
+def section_of(check: str) -> str:
+    return check.partition("-")[0] + "s"
+
+
 def load_settings(root: Path) -> Settings:
     """Read `docshift.toml`, or else `[tool.docshift]` in `pyproject.toml`."""
     own, shared = root / "docshift.toml", root / "pyproject.toml"

@@ -100,9 +100,12 @@ class Bench:
         first = product.timed([*index, root])
         linter = program("pydoclint")
         linting = {"pydoclint": product.timed([linter, "-q", root])} if linter else {}
-        sql = "SELECT count(*) FROM symbols WHERE kind != 'class'"
+        sql = "SELECT count(*) FROM symbols WHERE kind NOT IN ('class', 'module')"
         functions = Workspace(root).index.database.rows(sql)[0][0]
         yield row(f"indexing {functions:,} functions", first, linting)
+        check = [program("docshift"), "check", shutil.copytree(root, self.scratch / "unseen")]
+        for state in ("with no index", "again"):
+            yield row(f"checking them {state}", product.timed(check), linting)
         for number, size in enumerate(sizes):
             copies, tree = math.ceil(size / functions), self.scratch / f"tree{number}"
             for copy in range(copies):

@@ -61,7 +61,6 @@ def evaluate(
     orders: Annotated[int | None, _size("Shuffles of the demonstrations.", 1)] = None,
     training: Annotated[int | None, _size("Samples from training domains; 0 for all.")] = None,
     steps: Annotated[int | None, _size("Of fine-tuning; other courses in proportion.", 1)] = None,
-    minutes: Annotated[float | None, _size("To train each adapter of docshift-adapted.")] = None,
 ) -> None:
     """Run the distribution-shift paper's experiment. Run it again to resume."""
     from shift_harness.cli.evaluate import chosen_protocol, run_experiment
@@ -70,7 +69,6 @@ def evaluate(
         protocol = chosen_protocol(
             preset,
             steps,
-            minutes=minutes,
             granularity=granularity,
             repos=repos,
             retriever=retriever,

@@ -88,7 +88,7 @@ def among(
     group_of: Callable[[str], str] = lambda _: "all",
 ) -> list[str]:
     names = {name.strip().lower() for each in given for name in each.split(",")}
-    choices = dict.fromkeys([*known, *filter(None, map(group_of, known))])
+    choices = dict.fromkeys([*known, *map(group_of, known)])
     if unknown := names - set(choices):
         raise SettingsError(f"no {what} `{min(unknown)}`; choose among {', '.join(choices)}")
     return [name for name in known if name in names or group_of(name) in names]

@@ -35,7 +35,6 @@ METHODS = {
     "icl-shared-pool-8": Method(partial(icl.shared_pool, 8), "training"),
     "copy-nearest": Method(product.copy_nearest, "tree", lambda _: 1),
     "docshift": Method(product.docshift, "tree", lambda _: 1),
-    "docshift-adapted": Method(partial(product.docshift, adapted=True), "tree", lambda _: 1, ""),
     **{r.name: Method(partial(_trained, r), "training", lambda _: 1, "trained") for r in RECIPES},
 }
 QUICK = ("icl-random", "icl-retrieved", "copy-nearest", "docshift")

@@ -1,22 +1,20 @@
 """The methods that have the rest of the repository: the product, and its retrieval alone."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from docshift.errors import SourceError
 from docshift.workspace.example import Example
 from docshift.writer.pipeline import Writer
 from shift_harness.corpus.record import Record
 from shift_harness.corpus.snippet import split_code
-from shift_harness.domains.adapted import adapted_choice
 from shift_harness.domains.cell import Answer, Work
 from shift_harness.domains.prompts import Generate, parts_of
 from shift_harness.domains.trials import Trial, hiding, open_tree
 from shift_harness.domains.truth import facts
-from shift_harness.runs.answers import cached_model
 
 
-def docshift(work: Work, adapted: bool = False) -> Iterator[Answer]:
+def docshift(work: Work) -> Iterator[Answer]:
     def attempt(writer: Writer, trial: Trial, record: Record) -> Answer:
         if isinstance(work.task, Generate):
             draft = writer.implement(trial.document, trial.symbol)
@@ -31,7 +29,7 @@ def docshift(work: Work, adapted: bool = False) -> Iterator[Answer]:
         output = draft.doc.summary if draft.doc else ""
         return Answer(record, output, [], _named(draft.examples), details)
 
-    return _trials(work, attempt, adapted)
+    return _trials(work, attempt)
 
 
 def copy_nearest(work: Work) -> Iterator[Answer]:
@@ -49,23 +47,19 @@ def copy_nearest(work: Work) -> Iterator[Answer]:
     return _trials(work, attempt)
 
 
-def _trials(
-    work: Work, attempt: Callable[[Writer, Trial, Record], Answer], adapted: bool = False
-) -> Iterator[Answer]:
+def _trials(work: Work, attempt: Callable[[Writer, Trial, Record], Answer]) -> Iterator[Answer]:
     """What the product declines counts as an empty output."""
+    model = work.model
+    writer = Writer(model.choice, model)
     for record in work.cell.pending:
         workspace = open_tree(record.repo, work.shared.trees[record.domain("repo")])
-        choice, verdict = adapted_choice(work, workspace) if adapted else (work.shared.choice, None)
-        model = cached_model(choice)
-        writer = Writer(choice, model)
         model.prompts.clear()
         try:
             with hiding(workspace, record, work.cell.task) as trial:
                 answer = attempt(writer, trial, record)
         except SourceError as error:
             answer = Answer(record, "", [], [], {"declined": str(error)})
-        details = answer.details | ({"verdict": asdict(verdict)} if verdict else {})
-        yield replace(answer, prompts=list(model.prompts), details=details)
+        yield replace(answer, prompts=list(model.prompts))
 
 
 def _named(examples: list[Example]) -> list[tuple[str, str]]:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from docshift.training.adaptation import BUDGET_MINUTES
 from shift_harness.training.plan import QUICK, Plan
 
 
@@ -23,7 +22,6 @@ class Protocol:
     characters: int = 1400  # of each function in a prompt: nine fit the paper's 4,096 tokens
     retriever: str = "model"
     signatures: bool = False  # whether generation is given the signature, and writes the body
-    minutes: float = BUDGET_MINUTES  # for the product's adapter
     plan: Plan = Plan()  # noqa: RUF009 (it is frozen)
 
 

@@ -86,8 +86,6 @@ def _leads(tallies: Tallies) -> Iterator[dict[str, Any]]:
         keys = [(task, "docshift"), (task, method)]
         if method in ("icl-random", "copy-nearest") and (ratio := _ratio(tallies, np.divide, keys)):
             yield measure(f"{headline(task)} over that of {method}", ratio)
-        if method == "docshift-adapted" and (scored := _comparable(tallies, keys[::-1])):
-            yield measure(f"{headline(task)} gained by the adapter", paired(np.subtract, *scored))
 
 
 def _ratio(

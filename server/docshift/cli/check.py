@@ -86,7 +86,7 @@ class CheckCommand:
         document = Document(target.workspace, target.path, source.parsed, source.encoding)
         found = findings(document, self.missing, not self.baseline)
         asked = [source.parsed.symbol_at(line - 1) for line in target.lines]
-        whole = target.named or target.in_folder
+        whole = target.named or target.in_folder or self.baseline
         return [each for each in found if whole or any(each.symbol is symbol for symbol in asked)]
 
     def _fixed(self, target: Target, source: SourceFile, found: list[Finding]) -> list[Finding]:

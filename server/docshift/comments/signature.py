@@ -27,8 +27,9 @@ class Match:
     missing_variadic: list[str] = field(default_factory=list)
 
     @property
-    def required(self) -> list[str]:
-        return [p.name for p in self.expected if not p.prefix and not p.name.startswith("_")]
+    def is_selective(self) -> bool:
+        """Whether the doc picks a few parameters out of many, which no small change explains."""
+        return len(self.missing) > max(len(self.pairs), 3)
 
     @property
     def has_variadic(self) -> bool:
@@ -44,7 +45,7 @@ class Match:
 
 def match_params(symbol: Symbol, doc: Doc, said: str, language: Language, stub: bool) -> Match:
     entries = [
-        replace(entry, name=entry.name.strip(".,:[]`"))
+        replace(entry, name=entry.name.strip(" .,:[]`").replace("\\", ""))
         for entry in doc.params
         if not entry.name.startswith("<")
         if entry.name not in _RECEIVERS or entry.name in symbol.param_names
@@ -57,20 +58,28 @@ def match_params(symbol: Symbol, doc: Doc, said: str, language: Language, stub: 
     entries = [e for e in entries if "." not in e.name or e.name.partition(".")[0] in patterns]
     matched = [by_name.get(e.name) or by_name.get(e.name.strip("_")) for e in entries]
 
-    _match_strays(found, entries, matched, _takes_more(symbol, entries, language))
-    if _may_be_dropped(symbol, language, stub):
-        found.extra.clear()
+    matched = [param or by_name.get(e.type) for param, e in zip(matched, entries, strict=True)]
+    if len(entries) > 1 and not any(matched) and _makes_a_function(symbol):
+        return Match([])  # The doc is of what it returns.
+    strays = not all(matched)
+    _match_strays(found, entries, matched, said, _takes_more(symbol, entries, language))
+    # JavaScript lets a method drop, or comment out, the parameters that only its kin need.
+    hook = language.family == "javascript" and symbol.kind != "function"
+    hook &= stub or symbol.overrides or "@abstract" in said
+    unused = re.findall(r"[\w$]+", " ".join(re.findall(r"/\*.*?\*/", _written(symbol), re.S)))
+    found.extra = [name for name in found.extra if not hook and name not in unused]
 
     found.pairs = [(param, entry) for param, entry in zip(matched, entries, strict=True) if param]
-    implied = {entry.name.partition(".")[0] for entry in entries}
+    implied = {entry.name.partition(".")[0] for entry in entries} | _implied(symbol, language)
     for param in (each for each in found.expected if each.name not in implied):
         if param not in matched and not param.name.startswith("_") and not _is_listed(param, said):
-            (found.missing_variadic if param.prefix else found.missing).append(param.name)
+            found.missing += [param.name] * (not param.prefix)
+            found.missing_variadic += [param.name] * bool(param.prefix and not strays)
     return found
 
 
 def _match_strays(
-    found: Match, entries: list[Entry], matched: list[Param | None], open_ended: bool
+    found: Match, entries: list[Entry], matched: list[Param | None], said: str, open_ended: bool
 ) -> None:
     """Give each entry without a parameter one that is spelt alike, or else that has its place."""
     for number, entry in enumerate(entries):
@@ -86,7 +95,8 @@ def _match_strays(
         for number in (n for n in range(start, end) if not matched[n]):
             entry, there = entries[number], found.expected[first:last]
             fitting = (p for p in there if _may_be(entry, p, end - start == len(there)))
-            param = next((each for each in fitting if each not in matched), None)
+            unlisted = (p for p in fitting if p.prefix or not _has_entry(p, said))
+            param = next((each for each in unlisted if each not in matched), None)
             unnamed = not _NAME.fullmatch(entry.name) or _PROSE.fullmatch(entry.name)
             if param and (unnamed or param.prefix):
                 matched[number] = param
@@ -108,7 +118,7 @@ def _expected(symbol: Symbol, entries: list[Entry], language: Language) -> Itera
     names = [entry.name for entry in entries]
     tops = [name for name in names if "." not in name]
     spare = [name for name in tops if name not in symbol.param_names]
-    written = text(symbol.node.child_by_field_name("parameters"))
+    written = _written(symbol)
     for number, param in enumerate(symbol.params):
         invented = language.family == "javascript" and written and param.name not in written
         if not (param.children or invented):
@@ -136,20 +146,48 @@ def _takes_more(symbol: Symbol, entries: list[Entry], language: Language) -> boo
     if any(p.prefix == "**" or (p.prefix and p.name not in listed) for p in symbol.params):
         return True
     if language.family == "javascript" and any(param.children for param in symbol.params):
-        return "..." in text(symbol.node.child_by_field_name("parameters"))
+        return "..." in _written(symbol)
     pattern = {"javascript": rb"\barguments\b", "php": rb"func_get_arg"}.get(language.family)
     return bool(pattern and re.search(pattern, symbol.node.text or b""))
 
 
-def _may_be_dropped(symbol: Symbol, language: Language, stub: bool) -> bool:
-    """JavaScript lets a hook leave out the parameters that only its heirs need."""
-    return language.family == "javascript" and symbol.kind != "function" and stub
+def _implied(symbol: Symbol, language: Language) -> set[str]:
+    """Name the parameters that a doc may pass over."""
+    params, function = symbol.params, _function(symbol)
+    names = {param.name for param in params[:1] if param.name.endswith(("self", "cls"))}
+    if language.name == "php":  # Its docs list one only to add to the declared type.
+        names |= {param.name for param in params if param.type}
+    if language.name == "ruby":  # A block has `@yield`.
+        names |= set(re.findall(r"&(\w+)", _written(symbol)))
+    if symbol.kind == "class":  # The parent's doc has those that go to its constructor.
+        for call in re.findall(r"\bsuper(?:\(.*\)\.__init__)?\(([^)]+)", text(function.node)):
+            names |= set(re.findall(r"\w+", call))
+    return names
+
+
+def _function(symbol: Symbol) -> Symbol:
+    return next((member for member in symbol.members if member.kind == "constructor"), symbol)
+
+
+def _written(symbol: Symbol) -> str:
+    return text(_function(symbol).node.child_by_field_name("parameters"))
+
+
+def _makes_a_function(symbol: Symbol) -> bool:
+    return bool(re.search(rb"\sdef |return (function|\(.*=>)", symbol.node.text or b""))
 
 
 def _is_listed(param: Param, said: str) -> bool:
-    """Whether the doc has an entry for it after all, under a heading or tag of another kind."""
+    """Whether the doc tells of it after all, if only in its prose."""
+    name = re.escape(param.name)
+    mention = rf"\b{name}\b" if param.prefix else rf'`{name}`|"{name}" ?/>'
+    return bool(re.search(mention, said)) or _has_entry(param, said)
+
+
+def _has_entry(param: Param, said: str) -> bool:
+    """Whether it has one under a heading or a tag that is not read as the parameters'."""
     name = re.escape(param.name)
     headed = rf"^[\s*`\\-]*(\w+[,/] ?)*{name}`*([,/] ?\w+)*\s*[:(]"
-    field = rf":\w+ ([^:\n]* )?{name}:|@(?!return|throw)[\w-]+ +(\{{.*\}} +)?\[?{name}\b"
-    entry = rf"\b{name}\b" if param.prefix else f"(?m){headed}|{field}"
-    return bool(re.search(entry, said))
+    field = rf":(?!type)\w+ ([^:\n]* )?{name}:"
+    tag = rf"@(?!param\s|return|throw)[\w-]+ +([{{\[].*[}}\]] +)?\[?{name}\b"
+    return bool(re.search(f"(?m){headed}|{field}|{tag}", said))

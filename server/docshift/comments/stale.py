@@ -24,6 +24,7 @@ _ELSEWHERE = re.compile(
     r"(?i)@(callback|typedef|event|overload|inheritdoc|override|type)\b|<inheritdoc|<include"
     r"|@\w+ \(see |%\(\w+\)s"
 )
+_NAMED = re.compile(r"(?m)@(?:name|method|function) +(?:\S*[.#~])?([\w$]+)[ \t\r]*$")
 _ITERATES = re.compile(r"(?i)iter|generat|yield|context|stream|enumera|lazy|view")
 _SAYS_RESULT = re.compile(r"(?i)\b(returns?|yields?)\b|^(gets?|gives?)\b")
 _NOT_NEWS = ("NotImplemented", "Assertion", "StopIteration", "StopAsyncIteration")
@@ -35,11 +36,11 @@ class Test:
     """`strength` says how much agreement among other docs it takes for a failure to count."""
 
     code: str
-    strength: str  # "fact", "usual", "shown" or "strict"
+    strength: str  # "fact", "usual", "shown", "strict", or "moot" for none
     variant: str = ""  # Docs of another variant are held to another standard.
     failed: bool = False
     subject: str = ""  # the parameter or exception, as the code has it where it does
-    other: str = ""  # what the doc has instead, or for a type what the code has
+    other: str = ""  # what the doc has instead; for a type, what the code has
     message: str = ""
 
     @property
@@ -50,6 +51,8 @@ class Test:
 def tests(parsed: Parsed, symbol: Symbol, doc: Doc) -> list[Test]:
     overloaded = symbol.line <= parsed.lines.line_at(symbol.node.start_byte)
     if symbol.doc is None or symbol.broken or overloaded or _ELSEWHERE.search(symbol.doc.text):
+        return []
+    if (named := _NAMED.search(symbol.doc.text)) and named[1] != symbol.name:
         return []
     return list(_Examination(parsed, symbol, doc, symbol.doc.text).run())
 
@@ -65,7 +68,7 @@ class _Examination:
         symbol, language = self.symbol, self.parsed.language
         if language.name == "go" or symbol.kind in ("namespace", "module"):
             return
-        if symbol.kind != "class" or (self.doc.params and symbol.params):
+        if symbol.kind not in ("class", "property") or (self.doc.params and symbol.params):
             yield from self._params(language)
         if symbol.kind not in ("class", "constructor", "setter"):
             yield from self._result(language)
@@ -76,10 +79,11 @@ class _Examination:
         """Name the test for a section that a doc may lack altogether."""
         doc, symbol = self.doc, self.symbol
         minor = symbol.private or symbol.overrides or symbol.kind not in ("function", "method")
-        variant += " untold" * (not doc.summary)  # It may be there for its types alone.
         others = [n for n in FUNCTION_SECTIONS if doc.section(n)]
         bare = not any(name[:5] != code[:5] for name in others)
-        return code, "strict" if bare else "shown", f"{variant}{' minor' * minor}"
+        # One without a summary may be there for its types alone.
+        strength = "moot" if not doc.summary else "strict" if bare else "shown"
+        return code, strength, f"{variant}{' minor' * minor}"
 
     def _params(self, language: Language) -> Iterator[Test]:
         found = match_params(self.symbol, self.doc, self.said, language, self._is_stub)
@@ -92,10 +96,11 @@ class _Examination:
 
         listed = any(not entry.name.startswith("<") for entry in self.doc.params)
         groups: list[tuple[tuple[str, str, str], list[str]]] = []
-        if found.required:
-            groups.append((self._absent("param-missing"), [] if listed else found.required))
+        if found.pairs or found.missing:
+            groups.append((self._absent("param-missing"), [] if listed else found.missing))
         if listed:
-            groups.append((("param-missing", "usual", ""), found.missing))
+            kind = "param-missing", "moot" if found.is_selective else "usual", ""
+            groups.append((kind, found.missing))
             if found.has_variadic:
                 groups.append((("param-missing", "shown", "variadic"), found.missing_variadic))
         for kind, names in groups:
@@ -116,16 +121,15 @@ class _Examination:
             message = f"{f'`{name}`' if name else 'the result'} is `{declared}`, not `{said}`"
             if types.contradicts(said, declared):
                 yield Test(code, "fact", "", True, name, declared, message)
-            elif not types.is_vaguer(said, declared) or types.names_in(said) == types.names_in(
-                declared
-            ):
-                differs = types.names_in(said) != types.names_in(declared)
-                yield Test(code, "strict", "", differs, name, declared, message)
+            elif self.parsed.language.name == "php":
+                return  # Its docs refine the declared types.
+            elif (same := types.is_same(said, declared)) or types.is_another(said, declared):
+                yield Test(code, "strict", "", not same, name, declared, message)
 
     def _result(self, language: Language) -> Iterator[Test]:
         symbol, doc = self.symbol, self.doc
         told = doc.returns[0] if doc.returns else None
-        nothing = bool(told and types.is_nothing(told.type or told.text))
+        nothing = bool(told and types.is_nothing(told.type or re.split("[;,.]", told.text)[0]))
         variant = "summarized" * bool(_SAYS_RESULT.search(doc.summary))
         if symbol.yields:
             yield from self._generator(language, variant)
@@ -135,7 +139,9 @@ class _Examination:
                 relabel = "returns" if symbol.returns and not told else ""
                 yield Test("yield-extra", "fact", "", True, "", relabel, message)
         elif symbol.returns and symbol.kind != "property":
-            if symbol.return_type or symbol.evident_return_type or self._last.startswith("return"):
+            ends_so = re.match(r"return (?!nil\b)", self._last)
+            meant = symbol.return_type or symbol.evident_return_type or ends_so
+            if meant and not (language.name == "php" and symbol.return_type):
                 message = "the result is not documented"
                 yield Test(*self._absent("return-missing", variant), not told, "", "", message)
         elif told and not nothing and self._surely_void(language):
@@ -144,7 +150,7 @@ class _Examination:
 
         if told and symbol.returns and len(doc.returns) == 1:
             known = symbol.return_type or symbol.evident_return_type
-            if nothing and known and told.type:
+            if nothing and known not in ("", "Promise") and told.type:
                 message = f"the result is `{known}`, not `{told.type}`"
                 yield Test("return-type", "usual", "", True, "", known, message)
             elif symbol.return_type or types.contradicts(told.type, known):
@@ -170,10 +176,7 @@ class _Examination:
             yield Test("yield-missing", "usual", "", wrong, "", "returns", message)
 
     def _raises(self) -> Iterator[Test]:
-        names = [
-            name for name in self.symbol.raised_names if not _short(name).startswith(_NOT_NEWS)
-        ]
-        names = [name for name in names if not name.isidentifier() or not name.islower()]
+        names = list(filter(self._is_news, self.symbol.raised_names))
         if not names or self._is_stub:
             return
         listed = {_short(entry.type) for entry in self.doc.raises}
@@ -191,7 +194,16 @@ class _Examination:
         if kind and not untold:
             yield Test(*kind)
         for name in untold:
-            yield Test(*(kind or absent), True, name, "", f"`{name}` is raised, but not documented")
+            message = f"`{name}` is raised, but not documented"
+            yield Test(*(kind or absent), True, name, " ".join(sorted(listed)), message)
+
+    def _is_news(self, raised: str) -> bool:
+        """Whether an exception is the function's own to tell of, and not one that it passes on."""
+        name, source = _short(raised), text(self.symbol.node)
+        made = re.search(
+            rf"(?:raise|fail|new|throws[^{{;]*) [\w.:\\]*\b{name}\b|{name}[(.]", source
+        )
+        return bool(made) and not (name.startswith(_NOT_NEWS) or name.islower())
 
     @property
     def _is_stub(self) -> bool:
@@ -208,8 +220,8 @@ class _Examination:
         symbol = self.symbol
         if symbol.returns or language.name == "ruby":
             return False
-        if symbol.asynchronous and language.family == "javascript":
-            return False
+        if language.family == "javascript" and (symbol.asynchronous or symbol.name[0].isupper()):
+            return False  # It gives a promise, or is a constructor.
         if symbol.return_type:
             return not re.search(r"(?i)never|noreturn|promise|task|asserts", symbol.return_type)
         gives_up = re.match(r"raise\b|throw\b|.*(?i:abstract|implement)", self._last)

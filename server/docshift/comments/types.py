@@ -25,10 +25,19 @@ def names_in(type_: str) -> list[str]:
     return sorted({name for name in names if name not in _UNSAID})
 
 
-def is_vaguer(said: str, declared: str) -> bool:
-    """Whether a doc only leaves detail out or adds some, as `list` does for `list[int]`."""
+def is_same(said: str, declared: str) -> bool:
+    return _merged(names_in(said)) == _merged(names_in(declared))
+
+
+def is_another(said: str, declared: str) -> bool:
+    """Whether a doc gives a type, and not just one with less or more detail, nor prose."""
     ours, theirs = _outermost(said), _outermost(declared)
-    return ours == theirs and (set(names_in(said)) == ours or set(names_in(declared)) == theirs)
+    vaguer = ours == theirs and (set(names_in(said)) == ours or set(names_in(declared)) == theirs)
+    return not vaguer and not re.search(r"\w \w", said.replace(" or ", "|"))
+
+
+def _merged(names: list[str]) -> set[str]:
+    return set(names) - ({"int"} if "float" in names else set())
 
 
 def contradicts(said: str, declared: str) -> bool:

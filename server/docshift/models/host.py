@@ -99,21 +99,24 @@ class Host:
 
     def _runtime(self, wanted: dict[str, Any]) -> "Runtime":
         adapter = Path(wanted["adapter"]) if wanted["adapter"] else None
-        plain = wanted["runtime"] == "auto" and (adapter is None or is_plain_lora(adapter))
-        base = Path(wanted["folder"]), wanted["device"], wanted["threads"], plain
-        if self._model is None or self._model[0] != (base, wanted["stamp"]):
+        state = adapter, wanted.get("adapter_stamp")
+        # Only plain LoRA is sure to come off again, so any other adapter has the model to itself.
+        lasting = state if adapter and not is_plain_lora(adapter) else None
+        tuned = wanted["runtime"] == "auto" and not lasting
+        base = Path(wanted["folder"]), wanted["device"], wanted["threads"], tuned
+        if self._model is None or self._model[0] != (base, wanted["stamp"], lasting):
             self._model = self._adapter = None  # Free the old one first.
-            self._model = (base, wanted["stamp"]), _load(*base)
-        if self._adapter != (state := (adapter, wanted.get("adapter_stamp"))):
+            self._model = (base, wanted["stamp"], lasting), _load(*base)
+        if self._adapter != state:
             self._adapter = None  # A failure leaves it unknown.
             self._model[1].use(adapter)
             self._adapter = state
         return self._model[1]
 
 
-def _load(folder: Path, device: str, threads: int, plain: bool) -> "Runtime":
+def _load(folder: Path, device: str, threads: int, tuned: bool) -> "Runtime":
     """Import torch only where it is needed: it would double the process's memory."""
-    if not plain or device == "mps" or not is_plain_llama(folder):
+    if not tuned or device == "mps" or not is_plain_llama(folder):
         from docshift.models.torch_runtime import TorchRuntime
 
         return TorchRuntime.load(folder, device, threads)

@@ -15,7 +15,7 @@ from docshift.models.adapters import Adapter
 from docshift.models.card import Scope
 from docshift.models.choice import ModelChoice
 from docshift.models.client import LocalModel
-from docshift.training.adaptation import BUDGET_MINUTES, Adaptation
+from docshift.training.adaptation import Adaptation
 from docshift.workspace.index import Progress
 from docshift.workspace.workspace import Workspace
 from docshift.writer.adapters import is_stale, purpose
@@ -25,7 +25,7 @@ from docshift.writer.adapters import is_stale, purpose
 class Request:
     scope: Scope = "repo"
     folder: str = "."
-    minutes: float = BUDGET_MINUTES
+    minutes: float = 10
     force: bool = False
 
 

@@ -22,7 +22,6 @@ from docshift.workspace.index import Progress
 from docshift.workspace.workspace import Workspace
 from docshift.writer.adapters import has_drifted, sketch
 
-BUDGET_MINUTES = 10
 _EPOCHS = 2
 _SECONDS_A_LESSON = 3  # A faster machine finishes early, rather than read without end.
 _ENOUGH_LESSONS = 200
@@ -41,13 +40,11 @@ class Adaptation:
     seconds: float
     checkpoint: Path
     progress: Progress  # in seconds of the budget
-    withheld: set[str] = field(default_factory=set)  # keys of code that it must not see at all
     _zero: float = field(default_factory=time.monotonic)  # when the budget began
 
     def run(self, target: Path) -> Card:
         """Write the adapter and its card into a folder, going on from the checkpoint if it fits."""
         material = material_for(self.workspace, self.purpose)
-        material.barred |= self.withheld
         if len(material.specimens) < 2 * _FEWEST_HELD_OUT:
             raise DocshiftError(
                 "too few docs to learn from, here or in the org's indexed repositories or the bank"
@@ -105,8 +102,8 @@ class Adaptation:
 
     def _baseline(self, material: Material) -> dict[str, Any]:
         """Hold out as many functions as can be marked in their share of the time."""
-        fit = [s for s in material.specimens if material.admits(s)]
-        fit = [s for s in fit if not material.closed or s.example.origin != "repo"] or fit
+        fit = [s for s in material.specimens if not material.closed or s.example.origin != "repo"]
+        fit = fit or material.specimens
         fit = fit[: min(max(len(fit) // 4, _FEWEST_HELD_OUT), _MOST_HELD_OUT)]
         self.model.fill("", [], lambda: None)  # Loading it is no part of judging.
         started, before = time.monotonic(), {}

@@ -99,15 +99,16 @@ class Habits:
 
     def inherits(self, name: str, bases: tuple[str, ...]) -> bool:
         """Whether one of these classes, or an ancestor in the repository, has such a method."""
-        parents, methods = self._classes
+        return any((each, name) in self._classes[1] for each in self.lineage(bases))
+
+    def lineage(self, bases: tuple[str, ...]) -> set[str]:
+        """Give these classes, and all their ancestors that the repository shows."""
         seen: set[str] = set()
         pending = {class_name(base) for base in bases}
         while pending:
             seen.add(base := pending.pop())
-            if (base, name) in methods:
-                return True
-            pending |= parents.get(base, set()) - seen
-        return False
+            pending |= self._classes[0].get(base, set()) - seen
+        return seen
 
     def usual_type(self, name: str, path: str, agreement: float) -> str:
         """Give the type that a share of the nearest docs agree on for a name."""

@@ -43,6 +43,10 @@ def is_test_path(path: str) -> bool:
     return bool(_TEST_PATH.search(path))
 
 
+def is_vendored(path: str) -> bool:
+    return any(map(_FOREIGN.fullmatch, path.split("/")[:-1]))
+
+
 def is_generated(data: bytes) -> bool:
     """Whether content is minified, or says near its top that a program wrote it."""
     minified = len(data) > 1000 and len(data) / (data.count(b"\n") + data.count(b"\r") + 1) > 300

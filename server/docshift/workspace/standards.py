@@ -4,9 +4,8 @@ from collections import Counter
 from typing import Any
 
 from docshift.comments.infer import Votes
-from docshift.config import Settings
+from docshift.config import Settings, section_of
 
-_SECTIONS = {"param": "params", "return": "returns", "yield": "yields", "raise": "raises"}
 _STRENGTHS = ("fact", "usual", "shown", "strict")
 
 
@@ -18,8 +17,8 @@ def is_enforced(ballot: str, votes: Votes, settings: Settings) -> bool:
     code = rest.partition(" ")[0]
     if code in settings.ignore:
         return False
-    if settings.sections is not None and code.endswith("-missing"):
-        wanted = _SECTIONS[code.partition("-")[0]] in settings.sections
+    if settings.sections is not None and code.endswith("-missing") and code != "doc-missing":
+        wanted = section_of(code) in settings.sections
         if not wanted or (strength != "strict" and "variadic" not in rest):
             return wanted
     tally: Counter[Any] = votes.get(ballot) or Counter()

@@ -59,6 +59,8 @@ def _failed_tests(document: Document, symbol: Symbol, missing: bool = False) -> 
     else:
         failed = []
     for test in failed:
+        if test.code == "raise-missing" and habits.lineage((test.subject,)) & {*test.other.split()}:
+            continue  # The doc lists a base of it.
         if is_enforced(test.ballot, habits.votes(), settings) and not _silenced(
             parsed, symbol, test
         ):

@@ -14,7 +14,7 @@ from docshift.comments.convention import Convention
 from docshift.comments.doc import Doc
 from docshift.comments.render import render
 from docshift.comments.stale import Test
-from docshift.errors import ModelError, SourceError
+from docshift.errors import Cancelled, ModelError, SourceError
 from docshift.models import download
 from docshift.models.adapters import Adapter
 from docshift.models.choice import ModelChoice
@@ -194,7 +194,11 @@ class Writer:
         self, workspace: Workspace, query: Query, count: int, check: Check = lambda: None
     ) -> list[Example]:
         def embed() -> bytes | None:
-            with suppress(ModelError):  # Retrieval can do without.
+            try:  # Retrieval can do without, so the encoder is not fetched for it.
+                self._encoder.download(download.never_download)
+            except (Cancelled, ModelError):
+                return None
+            with suppress(ModelError):
                 return self._encoder.embed([query.code[:CODE_BYTES]], check)[0]
             return None
 

@@ -12,14 +12,13 @@ from docshift.comments.sheet import Sheet
 from docshift.comments.signature import match_params
 from docshift.comments.stale import Test
 from docshift.comments.styles import STYLES
-from docshift.config import SECTIONS
+from docshift.config import SECTIONS, section_of
 from docshift.errors import SourceError
 from docshift.syntax.symbols import Param, Symbol
 from docshift.writer.checks import only_restates
 from docshift.writer.document import Document
 from docshift.writer.outline import Outliner
 
-_SECTIONS = {"param": "params", "return": "returns", "yield": "yields", "raise": "raises"}
 # Each edit finds its entry by the name that the ones before have left.
 _ORDER = ("renamed", "extra", "type", "order", "missing")
 
@@ -77,8 +76,7 @@ class Reviser:
         self._add(new)
 
     def _fix(self, test: Test, new: Doc) -> None:
-        subject, _, fault = test.code.partition("-")
-        section, style = _SECTIONS[subject], self.form.style
+        section, fault, style = section_of(test.code), test.code.partition("-")[2], self.form.style
         if fault == "renamed":
             self._edit(mend.rename_param, test.other, test.subject)
         elif fault == "type":

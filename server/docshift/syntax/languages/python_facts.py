@@ -34,7 +34,7 @@ def read_params(function: Node) -> Iterator[Param]:
         if node.type in ("keyword_separator", "positional_separator"):
             continue
         target = parts(node)[0] if node.type.endswith("parameter") else node
-        name = text(target).lstrip("* ")
+        name = text(target).lstrip("* \t\r\n")
         default = node.child_by_field_name("value")
         yield Param(
             name=name,
