@@ -62,7 +62,7 @@ async def test_a_real_packages_adapter_is_cached_and_serves_it_alone_after_a_res
     for root in roots:
         shutil.copytree(Path(filelock.__file__).parent, root / "filelock")
         make_repo(root, {"new.py": NEW}, f"https://example.com/{root.name}/filelock")
-    (first,) = records(run_docshift("adapt", roots[0], "--minutes", 0.7, "--json").stdout)
+    (first,) = records(run_docshift("adapt", roots[0], "--minutes", 0.4, "--json").stdout)
     gained = first["after"] > first["before"]
     assert (first["trained"], first["source"], first["steps"] > 0) == (True, "own", True)
     assert first["active"] == (gained and first["parroted_after"] <= first["parroted_before"])

@@ -45,7 +45,8 @@ def _line(row: dict[str, Any], comparisons: list[dict[str, Any]]) -> dict[str, s
     task, method, name = row["task"], row["method"], headline(row["task"])
     line = {"method": method, f"{name} [95%]": figure(row["scores"][name], row["intervals"][name])}
     line["paper"] = figure(row["paper"])
-    line[f"vs {BASELINE}"] = ""
+    if any(each["against"] == BASELINE for each in comparisons):
+        line[f"vs {BASELINE}"] = ""
     for each in comparisons:
         if (each["task"], each["method"], each["against"]) == (task, method, BASELINE):
             line[f"vs {BASELINE}"] = figure(each["value"], each["interval"], "+.1f")
