@@ -129,12 +129,11 @@ def test_suggestions_fixes_and_the_rest_of_a_day(workbench: Workbench, tmp_path:
     doc = text_inserted(LABELS, written, before="export function formatWeight")
     assert re.fullmatch(r"(?s)/\*\*\n \* \S.*\n \*/\n", doc), doc
 
+    workbench.run_command("Docshift: Get started")
+    workbench.page.locator(".getting-started-step", has_text="Keep docs true").wait_for()
+    workbench.page.screenshot(path=tmp_path / "walkthrough.png")
     workbench.run_command("Docshift: Open a sample file")
     workbench.wait_for_text("net_weight")
     workbench.run_command("Docshift: Document this file")
     expect(workbench.open_preview()).to_contain_text("gross_kg: ")
     workbench.screenshot(tmp_path / "file.png")
-
-    workbench.run_command("Docshift: Get started")
-    workbench.page.get_by_text("Keep docs true").first.wait_for()
-    workbench.screenshot(tmp_path / "walkthrough.png")

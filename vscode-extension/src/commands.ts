@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { commands, window, workspace } from "vscode";
 import { isSupported } from "./client";
 import type { Server } from "./server";
@@ -7,6 +8,15 @@ const SAMPLE = `def net_weight(gross_kg, tare_kg):
         raise ValueError("the tare is heavier than the parcel")
     return gross_kg - tare_kg
 `;
+
+/** VS Code learns of extensions' walkthroughs only as it opens its first, so it is asked twice. */
+export async function openWalkthrough(extension: string): Promise<void> {
+  const open = () =>
+    commands.executeCommand("workbench.action.openWalkthrough", `${extension}#start`);
+  await open();
+  await sleep(1000);
+  await open();
+}
 
 export async function openSample(): Promise<void> {
   const sample = await workspace.openTextDocument({ language: "python", content: SAMPLE });

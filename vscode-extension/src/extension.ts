@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { commands, type ExtensionContext, window, workspace } from "vscode";
-import { adapt, atCursor, openSample } from "./commands";
+import { adapt, atCursor, openSample, openWalkthrough } from "./commands";
 import { Environment } from "./environment";
 import type { Host } from "./host";
 import { Server } from "./server";
@@ -37,9 +37,7 @@ export function activate(context: ExtensionContext): void {
       commands.registerCommand(name, () => atCursor(server, served)),
     ),
     commands.registerCommand("docshift.openSample", openSample),
-    commands.registerCommand("docshift.getStarted", () =>
-      commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`),
-    ),
+    commands.registerCommand("docshift.getStarted", () => openWalkthrough(context.extension.id)),
     commands.registerCommand("docshift.adapt", () => adapt(server)),
     commands.registerCommand("docshift.restart", () => server.restart()),
     commands.registerCommand("docshift.install", () => server.install()),
