@@ -56,9 +56,9 @@ def match_params(symbol: Symbol, doc: Doc, said: str, language: Language, stub: 
     by_name = {p.name.rpartition(".")[2]: p for p in found.expected} | by_name
     patterns = {param.name for param in found.expected if param.children}
     entries = [e for e in entries if "." not in e.name or e.name.partition(".")[0] in patterns]
-    matched = [by_name.get(e.name) or by_name.get(e.name.strip("_")) for e in entries]
-
-    matched = [param or by_name.get(e.type) for param, e in zip(matched, entries, strict=True)]
+    # The last is for an entry that has its name and its type the wrong way round.
+    spellings = ((entry.name, entry.name.strip("_"), entry.type) for entry in entries)
+    matched = [next(filter(None, map(by_name.get, each)), None) for each in spellings]
     if len(entries) > 1 and not any(matched) and _makes_a_function(symbol):
         return Match([])  # The doc is of what it returns.
     strays = not all(matched)
@@ -174,7 +174,7 @@ def _written(symbol: Symbol) -> str:
 
 
 def _makes_a_function(symbol: Symbol) -> bool:
-    return bool(re.search(rb"\sdef |return (function|\(.*=>)", symbol.node.text or b""))
+    return bool(re.search(rb"  def |\tdef |return (function|\(.*=>)", symbol.node.text or b""))
 
 
 def _is_listed(param: Param, said: str) -> bool:
@@ -187,7 +187,7 @@ def _is_listed(param: Param, said: str) -> bool:
 def _has_entry(param: Param, said: str) -> bool:
     """Whether it has one under a heading or a tag that is not read as the parameters'."""
     name = re.escape(param.name)
-    headed = rf"^[\s*`\\-]*(\w+[,/] ?)*{name}`*([,/] ?\w+)*\s*[:(]"
+    headed = rf"^[ \t*`\\-]*(\w+[,/] ?)*{name}`*([,/] ?\w+)*\s*[:(]"
     field = rf":(?!type)\w+ ([^:\n]* )?{name}:"
     tag = rf"@(?!param\s|return|throw)[\w-]+ +([{{\[].*[}}\]] +)?\[?{name}\b"
     return bool(re.search(f"(?m){headed}|{field}|{tag}", said))

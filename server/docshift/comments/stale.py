@@ -232,7 +232,7 @@ class _Examination:
     def _surely_no_iterator(self) -> bool:
         known = self.symbol.return_type or self.symbol.evident_return_type
         if known or not self.symbol.returns:
-            return not known or types.is_nothing(known) or types.contradicts("bytes", known)
+            return not known or types.is_nothing(known) or types.is_plain(known)
         name = re.fullmatch(r"return (\w+);?", self._last)
         return bool(name and re.search(rf"\b{name[1]} = \[", text(self.symbol.node)))
 

@@ -40,6 +40,10 @@ def _merged(names: list[str]) -> set[str]:
     return set(names) - ({"int"} if "float" in names else set())
 
 
+def is_plain(type_: str) -> bool:
+    return set() < _outermost(type_) <= _PLAIN
+
+
 def contradicts(said: str, declared: str) -> bool:
     ours, theirs = _outermost(said), _outermost(declared)
     if not (ours and theirs and ours | theirs <= _PLAIN):

@@ -27,6 +27,7 @@ _SECONDS_A_LESSON = 3  # A faster machine finishes early, rather than read witho
 _ENOUGH_LESSONS = 200
 _JUDGING = 0.11  # of the budget, before training and again after it
 _LEAST_TRAINING = 0.3
+_MARGIN = 0.05  # for the last step, and for indexing before the budget began
 _FEWEST_HELD_OUT, _MOST_HELD_OUT = 6, 96
 _CHECKPOINT_SECONDS = 10
 
@@ -85,7 +86,7 @@ class Adaptation:
 
         chains = _EPOCHS * math.ceil(len(keys - material.barred) / CHAIN)
         steps = min(chains, max(_ENOUGH_LESSONS, self.seconds // _SECONDS_A_LESSON))
-        left = self.seconds - note["spent"] - note["judging"] - 2 * _SECONDS_A_LESSON
+        left = self.seconds * (1 - _MARGIN) - note["spent"] - note["judging"]
         loop = Loop(learner.model, lora.RATE, steps, max(left, _LEAST_TRAINING * self.seconds))
         if state:
             loop.resume(state)
