@@ -38,6 +38,13 @@ def qwen(folder, context=2048, seed=0, width=128):
     return _saved(model, SMALL_MODEL, folder)
 
 
+def bert(folder):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 4}
+    config = transformers.BertConfig(**sizes, num_hidden_layers=1)
+    return _saved(transformers.BertModel(config), "Xenova/all-MiniLM-L6-v2", folder)
+
+
 def t5(folder):
     torch.manual_seed(0)
     sizes = {"d_model": 32, "d_ff": 64, "d_kv": 8, "num_heads": 4, "num_layers": 2}

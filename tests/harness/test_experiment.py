@@ -17,8 +17,8 @@ from shift_harness.corpus.record import Corpus
 from shift_harness.domains.experiment import Experiment
 from shift_harness.domains.methods import METHODS
 from shift_harness.domains.protocol import PRESETS
+from shift_harness.report.domains import results
 from shift_harness.report.page import render_page
-from shift_harness.report.results import results
 from shift_harness.runs import answers
 from shift_harness.runs.log import Run, Sample
 from shift_harness.runs.schedule import Scheduler

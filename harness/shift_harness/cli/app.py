@@ -1,5 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that `--help` is quick."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -82,6 +83,83 @@ def evaluate(
         )
         methods = method or (["all"] if preset == "paper" else None)
         run_experiment(output, protocol, corpus, task, methods, (model, endpoint), out, ray, json)
+
+
+def _open(text: str) -> Any:
+    return typer.Option(case_sensitive=False, help=text, rich_help_panel="Left open by the paper")
+
+
+@app.command()
+def perturb(
+    task: Annotated[Literal["clone", "defect", "translate", "summarize"], _choice()],
+    data: Annotated[
+        list[str] | None, typer.Option(help="CodeXGLUE's folder. For summarize, any corpora.")
+    ] = None,
+    preset: Annotated[Literal["quick", "paper"], _choice("Small, or the full protocol.")] = "quick",
+    experiment: Annotated[
+        list[str] | None, typer.Option(help="cost, recovery, efficient, ablation or all.")
+    ] = None,
+    model: Annotated[list[str] | None, typer.Option(help="A name or a folder. Repeatable.")] = None,
+    language: Annotated[list[str] | None, typer.Option(help="Only code in this language.")] = None,
+    rate: Annotated[
+        list[float] | None, typer.Option(min=0, max=100, help="Percent to swap. Repeatable.")
+    ] = None,
+    share: Annotated[
+        list[float] | None, typer.Option(min=0.01, max=100, help="Percent to train on. Repeatable.")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(help="The run's folder.")] = None,
+    ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this cluster.")] = None,
+    json: Json = False,
+    training: Annotated[int | None, _size("Samples to train on; 0 for all.")] = None,
+    samples: Annotated[int | None, _size("Samples to test; 0 for all.")] = None,
+    epochs: Annotated[int | None, _size("Of each course of training.", 1)] = None,
+    trials: Annotated[int | None, _size("Of each arm, averaged.", 1)] = None,
+    learning_rate: Annotated[float | None, _size("The highest.")] = None,
+    recover_from: Annotated[float | None, _size("The swap rate before recovery.", 0, 100)] = None,
+    swap: Annotated[Literal["occurrences", "names"] | None, _open("What is permuted.")] = None,
+    flow: Annotated[Literal["previous", "def-use"] | None, _open("Data-flow edges.")] = None,
+    nodes: Annotated[Literal["leaves", "all"] | None, _open("Whose distances count.")] = None,
+    mean_of: Annotated[Literal["inverse", "distance"] | None, _open("Efficiency.")] = None,
+    exemplars: Annotated[Literal["lowest", "highest"] | None, _open("In efficiency.")] = None,
+    pair: Annotated[Literal["mean", "min", "max"] | None, _open("Of a pair's two.")] = None,
+) -> None:
+    """Run the structural-information paper's experiments. Run it again to resume."""
+    arguments = locals()
+    from shift_harness.cli.perturb import run_perturbation
+    from shift_harness.structure.protocol import PAPER_MODELS, PRESETS, STAND_INS
+
+    protocol, full = PRESETS[preset][task], preset == "paper"
+    given = {name: arguments[name] for name in vars(protocol) if arguments.get(name) is not None}
+    with reporting() as output:
+        run_perturbation(
+            output,
+            replace(protocol, **given),
+            data or [],
+            language or [],
+            experiment or (["all"] if full else ["cost", "recovery"]),
+            rate or [50, 100],
+            share or [10, 20, 30],
+            model or (PAPER_MODELS if full else [STAND_INS[task]]),
+            out,
+            ray,
+            json,
+        )
+
+
+@app.command()
+def graph(
+    target: Annotated[str, typer.Argument(metavar="FILE:LINE", help="A line of a function.")],
+    flow: Annotated[
+        Literal["previous", "def-use", "raw"], _choice("Data-flow edges, or the tree alone.")
+    ] = "previous",
+    out: Annotated[Path | None, typer.Option(help="A new SVG file.")] = None,
+    json: Json = False,
+) -> None:
+    """Draw one function's U-AST, as SVG."""
+    from shift_harness.cli.graph import draw_function
+
+    with reporting() as output:
+        draw_function(output, target, flow, out, json)
 
 
 @app.command()

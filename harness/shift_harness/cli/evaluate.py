@@ -19,8 +19,8 @@ from shift_harness.domains.methods import METHODS, QUICK
 from shift_harness.domains.prompts import TASKS
 from shift_harness.domains.protocol import PRESETS, Protocol
 from shift_harness.inputs import DataError
+from shift_harness.report import domains, structure
 from shift_harness.report.page import render_page
-from shift_harness.report.results import results
 from shift_harness.report.terminal import tables
 from shift_harness.runs.log import Run
 from shift_harness.runs.schedule import scheduling
@@ -54,11 +54,15 @@ def run_experiment(
             locate(protocol.plan.model, output.downloading)
         experiment = Experiment(load(output, corpora), protocol, choice, tasks, methods)
         experiment.choice = _ready(choice, output)  # after the corpus has proved fit
-        name = f"{protocol.granularity}-{digest(json.dumps(experiment.settings()))[:8]}"
-        run = Run(out or Path("shift-runs", name))
-        output.note(f"Logging to {run.folder}. If this is stopped, the same command resumes it.")
+        run = run_for(output, out, protocol.granularity, experiment.settings())
         experiment.run(run, output.counter("Samples"), scheduler)
     publish(output, run, as_json)
+
+
+def run_for(output: Output, out: Path | None, name: str, settings: dict[str, Any]) -> Run:
+    run = Run(out or Path("shift-runs", f"{name}-{digest(json.dumps(settings))[:8]}"))
+    output.note(f"Logging to {run.folder}. If this is stopped, the same command resumes it.")
+    return run
 
 
 def _ready(choice: ModelChoice, output: Output) -> ModelChoice:
@@ -71,13 +75,16 @@ def publish(output: Output, run: Run, as_json: bool) -> None:
     settings, samples = run.settings(), run.samples()
     if not samples:
         raise DataError(f"{run.folder}: no sample is finished yet")
-    scored, page = results(settings, samples), run.folder / "report.html"
+    paper = domains if "granularity" in settings else structure
+    scored, page = paper.results(settings, samples), run.folder / "report.html"
     (run.folder / "results.json").write_text(json.dumps(scored, indent=2))
     page.write_text(render_page(scored, samples), "utf-8", "replace")
     for row in scored["rows"] if as_json else ():
         output.record(row)
     for table in () if as_json else tables(scored):
         output.show(table)
+    for note in scored["notes"]:
+        output.note(note)
     output.note(f"Plots, signatures and samples: {shown(page.resolve())}")
 
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from docshift.cli.output import Output
 from docshift.errors import SettingsError
+from shift_harness.corpus.fragment import LANGUAGES
 from shift_harness.metrics.bootstrap import Tally
-from shift_harness.metrics.codebleu import LANGUAGES
 from shift_harness.metrics.files import read_pairs
 from shift_harness.metrics.tasks import METRICS
-from shift_harness.report.results import scores_of
+from shift_harness.report.scores import scores_of
 from shift_harness.report.terminal import figure, table
 
 _CLUSTERS = 1000  # at most. Files name no domains, so samples are dealt out in turn.

@@ -30,13 +30,14 @@ _URL = re.compile(r"https?://[^/]+/([^/]+)/([^/]+)/blob/[^/]+/([^#]+)#L(\d+).*")
 
 def read_records(path: Path) -> Iterator[Record]:
     """Read a corpus file. A list of URLs gives records with no code, which can only be counted."""
-    train, suffix = "train" in path.name.lower(), path.suffix.lower()
+    partition = next((each for each in ("train", "valid") if each in path.name.lower()), "")
+    train, suffix = partition == "train", path.suffix.lower()
     if suffix == ".parquet":
-        yield from (_record(place, row, train) for place, row in _parquet_rows(path))
+        yield from (_record(place, row, partition) for place, row in _parquet_rows(path))
         return
     for place, line in read_lines(path):
         if line.strip() and suffix != ".txt":
-            yield _record(place, parse_json(place, line), train)
+            yield _record(place, parse_json(place, line), partition)
         elif url := _URL.fullmatch(line.strip()):
             language = language_of(PurePosixPath(url[3]))
             name = language.name if language else ""
@@ -54,7 +55,7 @@ def _parquet_rows(path: Path) -> Iterator[tuple[str, Any]]:
         raise DataError(f"{path}: not a Parquet file") from error
 
 
-def _record(place: str, row: Any, train: bool) -> Record:
+def _record(place: str, row: Any, partition: str) -> Record:
     if not isinstance(row, dict):
         raise DataError(f"{place}: a record must be a JSON object")
     row = {key.strip().lower(): value for key, value in row.items() if value is not None}
@@ -79,6 +80,7 @@ def _record(place: str, row: Any, train: bool) -> Record:
         raise DataError(f"{place}: `language` must be one of {', '.join(BY_NAME)}")
     code, doc = get("code"), re.sub(r"\r\n?", "\n", get("doc"))
     tokens = " ".join(map(str, get("tokens", list, [])))
+    partition = get("partition", default=partition).strip().lower()
     return Record(
         org,
         repo,
@@ -89,8 +91,9 @@ def _record(place: str, row: Any, train: bool) -> Record:
         language,
         get("name", default=""),
         get("line", int, 0),
-        get("train", bool, get("partition", default="train" * train).lower() == "train"),
+        get("train", bool, partition == "train"),
         get("held_out", bool, False),
+        get("valid", bool, partition.startswith("valid")),
     )
 
 

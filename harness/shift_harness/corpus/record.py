@@ -27,6 +27,7 @@ class Record:
     line: int = 0  # of the signature, where the file is at hand
     train: bool = False  # whether it is of the training partition
     held_out: bool = False  # whether its repository must never be tuned on
+    valid: bool = False  # whether it is of the validation partition
 
     @cached_property
     def id(self) -> str:

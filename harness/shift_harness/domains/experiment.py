@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 from docshift import __version__
@@ -17,7 +16,7 @@ from shift_harness.domains.cell import Cell, Shared, Work
 from shift_harness.domains.methods import METHODS
 from shift_harness.domains.protocol import Protocol
 from shift_harness.domains.splits import Split, split_corpus, training_pool
-from shift_harness.runs.answers import code_digest, model_revision
+from shift_harness.runs.answers import code_digest, model_revision, short_name
 from shift_harness.runs.log import Run, Sample
 from shift_harness.runs.schedule import Scheduler
 
@@ -36,12 +35,12 @@ class Experiment:
     def settings(self) -> dict[str, Any]:
         """Give all that a sample depends on. More tasks and methods can join a run later."""
         fields = asdict(self.protocol)
-        plan = fields.pop("plan") | {"model": _short(self.protocol.plan.model)}
+        plan = fields.pop("plan") | {"model": short_name(self.protocol.plan.model)}
         return {
             **fields,
             **{f"train_{name}": value for name, value in plan.items()},
             "corpus": digest(" ".join(sorted(record.id for record in self.corpus.records)))[:8],
-            "model": _short(self.choice.model),
+            "model": short_name(self.choice.model),
             "revision": model_revision(self.choice),
             "device": self.choice.host or f"{self.choice.device}-{self.choice.runtime}",
             "docshift": f"{__version__}+{code_digest()}",
@@ -92,10 +91,6 @@ class Experiment:
         if len(pool) >= self.protocol.demonstrations:
             return pool
         return training_pool(load_corpus([DEFAULT]).records, self._splits, self.protocol)
-
-
-def _short(model: str) -> str:
-    return Path(model).name if Path(model).is_absolute() else model
 
 
 def run_cell(shared: Shared, cell: Cell) -> Iterator[Sample]:

@@ -35,6 +35,12 @@ METHODS = {
     "icl-shared-pool-8": Method(partial(icl.shared_pool, 8), "training"),
     "copy-nearest": Method(product.copy_nearest, "tree", lambda _: 1),
     "docshift": Method(product.docshift, "tree", lambda _: 1),
+    **{
+        f"docshift-swap-{n}": Method(
+            partial(product.docshift, rate=n), "tree", lambda _: 1, "swapped"
+        )
+        for n in (50, 100)
+    },
     **{r.name: Method(partial(_trained, r), "training", lambda _: 1, "trained") for r in RECIPES},
 }
 QUICK = ("icl-random", "icl-retrieved", "copy-nearest", "docshift")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Any
 
 from docshift.errors import SourceError
 from docshift.workspace.example import Example
@@ -14,7 +15,7 @@ from shift_harness.domains.trials import Trial, hiding, open_tree
 from shift_harness.domains.truth import facts
 
 
-def docshift(work: Work) -> Iterator[Answer]:
+def docshift(work: Work, rate: float = 0) -> Iterator[Answer]:
     def attempt(writer: Writer, trial: Trial, record: Record) -> Answer:
         if isinstance(work.task, Generate):
             draft = writer.implement(trial.document, trial.symbol)
@@ -24,12 +25,14 @@ def docshift(work: Work) -> Iterator[Answer]:
             output = work.task.scored(replace(parts_of(record), body=body))
             return Answer(record, output, [], _named(draft.examples), {"written": draft.text})
         draft = writer.draft(trial.document, trial.symbol)
-        related = writer.examples_for_doc(trial.document, trial.symbol)
-        details = {"written": draft.text, "facts": facts(trial, draft, related)}
+        details: dict[str, Any] = {"written": draft.text}
+        if not rate:
+            related = writer.examples_for_doc(trial.document, trial.symbol)
+            details["facts"] = facts(trial, draft, related)
         output = draft.doc.summary if draft.doc else ""
         return Answer(record, output, [], _named(draft.examples), details)
 
-    return _trials(work, attempt)
+    return _trials(work, attempt, rate)
 
 
 def copy_nearest(work: Work) -> Iterator[Answer]:
@@ -47,7 +50,9 @@ def copy_nearest(work: Work) -> Iterator[Answer]:
     return _trials(work, attempt)
 
 
-def _trials(work: Work, attempt: Callable[[Writer, Trial, Record], Answer]) -> Iterator[Answer]:
+def _trials(
+    work: Work, attempt: Callable[[Writer, Trial, Record], Answer], rate: float = 0
+) -> Iterator[Answer]:
     """What the product declines counts as an empty output."""
     model = work.model
     writer = Writer(model.choice, model)
@@ -55,7 +60,7 @@ def _trials(work: Work, attempt: Callable[[Writer, Trial, Record], Answer]) -> I
         workspace = open_tree(record.repo, work.shared.trees[record.domain("repo")])
         model.prompts.clear()
         try:
-            with hiding(workspace, record, work.cell.task) as trial:
+            with hiding(workspace, record, work.cell.task, rate) as trial:
                 answer = attempt(writer, trial, record)
         except SourceError as error:
             answer = Answer(record, "", [], [], {"declined": str(error)})

@@ -21,9 +21,8 @@ from shift_harness.domains.prompts import TASKS, wording
 from shift_harness.domains.recipes import Recipe
 from shift_harness.domains.retrievers import nearest
 from shift_harness.inputs import DataError
-from shift_harness.metrics.bootstrap import Tally
 from shift_harness.metrics.metric import Pair
-from shift_harness.metrics.tasks import METRICS, headline
+from shift_harness.metrics.tasks import headline_score
 from shift_harness.runs.answers import cached_model, code_digest
 from shift_harness.training.fitting import Fitting, batches, episodes, meta_loss
 from shift_harness.training.student import answers, new_student, prepare
@@ -91,7 +90,7 @@ class _Course:
             rate, steps = prepare(student, self.recipe.tuning, self.plan)
             judges = {task: self._judge(student, task, dev)} if dev else {}
             lessons = batches([self.lesson(task, record) for record in train], self.plan.batch)
-            Fitting(student, self.plan, rate, steps, judges).run(lessons, student.loss, task)
+            Fitting(student.model, self.plan, rate, steps, judges).run(lessons, student.loss, task)
         return student
 
     def lesson(self, task: str, record: Record) -> Lesson:
@@ -126,7 +125,7 @@ class _Course:
         dev = pool[: min(held, _MOST_VALIDATED)]
         lessons = [self.lesson(task, each) for task in self._start_tasks for each in pool[held:]]
         judges = {task: self._judge(student, task, dev) for task in self._start_tasks if dev}
-        fitting = Fitting(student, plan, plan.rate, plan.start_steps, judges, self.start_file)
+        fitting = Fitting(student.model, plan, plan.rate, plan.start_steps, judges, self.start_file)
         fitting.run(batches(lessons, plan.start_batch), student.loss, self.work.cell.task)
 
     def _meta_start(self, student: Learner) -> None:
@@ -140,15 +139,15 @@ class _Course:
         ]
         if not domains:
             raise DataError(f"MAML needs a training {granularity} with {least} samples")
-        fitting = Fitting(student, plan, plan.rate, plan.meta_steps, file=self.start_file)
+        fitting = Fitting(student.model, plan, plan.rate, plan.meta_steps, file=self.start_file)
         loss = partial(meta_loss, student, plan.inner_rate)
         fitting.run(episodes(domains, plan.start_batch), loss)
 
     def _judge(self, student: Learner, task: str, dev: list[Record]) -> Callable[[], float]:
         def score() -> float:
-            form, name = TASKS[task](self.protocol), headline(task)
+            form = TASKS[task](self.protocol)
             outputs = zip(self.outputs(student, task, dev), dev, strict=True)
             pairs = [Pair(output, form.reference(each), each.language) for output, each in outputs]
-            return Tally({name: METRICS[task][name]}, {"dev": pairs}).estimate(name).value
+            return headline_score(task, pairs)
 
         return score

@@ -1,5 +1,6 @@
 """A repository as the product would find it if one doc, or one body, had never been written."""
 
+import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from shift_harness.corpus.files import write_new_tree
 from shift_harness.corpus.record import Record
 from shift_harness.corpus.snippet import body_span
 from shift_harness.corpus.trees import Files, file_of
+from shift_harness.structure.swap import identifiers, permuted
 
 _opened: dict[Path, Workspace] = {}  # the one that was used last
 
@@ -47,8 +49,11 @@ def open_tree(name: str, files: Files) -> Workspace:
 
 
 @contextmanager
-def hiding(workspace: Workspace, record: Record, task: str) -> Iterator[Trial]:
-    """Take a sample's doc or body out of its file and out of the index, for a while."""
+def hiding(workspace: Workspace, record: Record, task: str, rate: float = 0) -> Iterator[Trial]:
+    """Take a sample's doc or body out of its file and out of the index, for a while.
+
+    A percentage of the identifiers that are left of it may be swapped.
+    """
     path = file_of(record)
     source = read_source(workspace.root / path)
     number = position_in(source.parsed, record)
@@ -57,6 +62,12 @@ def hiding(workspace: Workspace, record: Record, task: str) -> Iterator[Trial]:
         without_docs(source.parsed, [real]) if task == "summarize" else emptied(source.parsed, real)
     )
     parsed = Parsed(data.decode(), source.parsed.language)
+    if rate:
+        spans = list(identifiers(parsed.symbols[number].node))
+        data = permuted(data, spans, rate, random.Random(record.id), "occurrences")
+        count, parsed = len(parsed.symbols), Parsed(data.decode(), parsed.language)
+        if len(parsed.symbols) != count:
+            raise SourceError("the swap broke it")
     workspace.overlay(path, parsed.text.encode(source.encoding))
     try:
         document = Document(workspace, source.path, parsed, source.encoding)

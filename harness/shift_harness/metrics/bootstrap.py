@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from shift_harness.metrics.metric import Metric, Pair
 
 RESAMPLES = 1000
+_FEWEST = 5  # clusters, below which a bootstrap is too sure of itself to give a verdict
 Interval = tuple[float, float] | None  # There is none for a single cluster.
 
 
@@ -43,17 +44,36 @@ class Tally:
 
     def _scores(self, name: str) -> np.ndarray:
         """Give the score, then that of each resample. Tallies with equal clusters draw alike."""
-        size, metric = len(self.clusters), self.metrics[name]
-        chance = np.random.default_rng(0)
-        draws = (
-            np.bincount(chance.integers(size, size=size), None, size) for _ in range(RESAMPLES)
-        )
-        sums = self._sums[metric.count]
-        return np.array([metric.score((w @ sums).tolist()) for w in (np.ones(size), *draws)])
+        metric = self.metrics[name]
+        sums = _draws(len(self.clusters)) @ self._sums[metric.count]
+        return np.array(list(map(metric.score, sums.tolist())))
 
     def estimate(self, name: str) -> Estimate:
         scores = self.scores(name)
         return Estimate(float(scores[0]), _interval(scores, len(self.clusters)))
+
+
+class Trials(Tally):
+    """The mean of several trials on the same clusters. A resample draws the trials again too."""
+
+    def __init__(self, tallies: Sequence[Tally]) -> None:
+        self.metrics, self.clusters = tallies[0].metrics, tallies[0].clusters
+        self.scores, self.tallies = cache(self._scores), tallies
+
+    def _scores(self, name: str) -> np.ndarray:
+        size = len(self.tallies)
+        weights = np.random.default_rng(1).multinomial(size, [1 / size] * size, RESAMPLES + 1)
+        weights[0] = 1
+        return np.asarray((weights.T * [tally.scores(name) for tally in self.tallies]).mean(0))
+
+
+def verdict(estimate: Estimate, clusters: int, low: float, high: float) -> str:
+    """Judge a claim that something lies between two bounds."""
+    known = estimate.interval if clusters >= _FEWEST else None
+    least, most = known or (-np.inf, np.inf)
+    if low < least and most < high:
+        return "reproduced"
+    return "not reproduced" if most < low or least > high else "undecided"
 
 
 def paired(difference: Callable[..., np.ndarray], *scored: tuple[Tally, str]) -> Estimate:
@@ -63,6 +83,14 @@ def paired(difference: Callable[..., np.ndarray], *scored: tuple[Tally, str]) ->
         return Estimate(float(values[0]), None)
     fewer = min((values[1:] <= 0).sum(), (values[1:] >= 0).sum())
     return Estimate(float(values[0]), interval, min(1.0, float(2 * (fewer + 1) / (RESAMPLES + 1))))
+
+
+@lru_cache(maxsize=2)
+def _draws(size: int) -> np.ndarray:
+    """Count each cluster once, and then as often as each resample draws it."""
+    chance = np.random.default_rng(0)
+    draws = (np.bincount(chance.integers(size, size=size), None, size) for _ in range(RESAMPLES))
+    return np.array([np.ones(size), *draws])
 
 
 def _interval(values: np.ndarray, clusters: int) -> Interval:

@@ -5,18 +5,17 @@ from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 
-import tree_sitter_c
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from docshift.config import read_toml
 from docshift.scores.bleu import ORDERS, ngrams
 from docshift.syntax.flow import data_flow
 from docshift.syntax.languages import BY_NAME
 from docshift.syntax.nodes import text
+from shift_harness.corpus.fragment import parse_fragment
 from shift_harness.metrics.metric import Counts, Metric, Pair, ratio
 from shift_harness.metrics.text import Tokenize, corpus_bleu, geometric_mean, ngram_counts
 
-LANGUAGES = (*BY_NAME, "c")
 Edge = tuple[object, ...]  # whether it is computed, its sources, and its target
 _OTHER_WORD = 0.2  # the weight of a word that is no keyword
 # Where each part's counts are, and how they give its score.
@@ -65,17 +64,10 @@ def _keywords(language: str) -> frozenset[str]:
 
 
 def _parse(code: str, language: str) -> Node:
-    grammar = Language(tree_sitter_c.language()) if language == "c" else BY_NAME[language].grammar
-    opening = "<?php " * (language == "php" and "<?php" not in code)
     lines = code.strip("\r\n").split("\n")
     margin = lines[0][: len(lines[0]) - len(lines[0].lstrip())]
-    source = opening + "\n".join(line.removeprefix(margin) for line in lines)
-    root = Parser(grammar).parse(source.encode("utf-8", "replace")).root_node
-    if root.has_error and language in ("java", "c_sharp"):  # A constructor needs its class.
-        whole = Parser(grammar).parse(b"class A {%b\n}" % (root.text or b"")).root_node
-        members = whole.children[0].child_by_field_name("body")
-        return members if members and not whole.has_error else root
-    return root
+    source = "\n".join(line.removeprefix(margin) for line in lines)
+    return parse_fragment(source.encode("utf-8", "replace"), language)[0]
 
 
 def _subtrees(root: Node) -> list[int]:

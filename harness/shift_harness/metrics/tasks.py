@@ -1,6 +1,6 @@
 """The metrics of each task. The first is the one that methods are compared by."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from shift_harness.metrics import text
 from shift_harness.metrics.codebleu import codebleu
@@ -48,7 +48,8 @@ _F1 = {
 METRICS: dict[str, dict[str, Metric]] = {
     "summarize": {"bleu": text.SENTENCE_BLEU, **_OF_ANY_TEXT, "parroted": text.PARROTED},
     "generate": _of_code(text.code_tokens),
-    "translate": _of_code(str.split),  # as published: these files are not tokenized further
+    # As published: BLEU comes first, and these files are not tokenized further.
+    "translate": {"bleu": text.code_bleu(str.split)} | _of_code(str.split),
     "clone": _F1 | _ACCURACY,
     "defect": _ACCURACY | _F1,
 }
@@ -56,3 +57,8 @@ METRICS: dict[str, dict[str, Metric]] = {
 
 def headline(task: str) -> str:
     return next(iter(METRICS[task]))
+
+
+def headline_score(task: str, pairs: Sequence[Pair]) -> float:
+    metric = METRICS[task][headline(task)]
+    return metric.score([sum(counts) for counts in zip(*map(metric.count, pairs), strict=True)])

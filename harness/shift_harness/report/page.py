@@ -7,27 +7,28 @@ from typing import Any
 import jinja2
 
 from shift_harness.metrics.tasks import METRICS, headline
-from shift_harness.report.results import pair_of
+from shift_harness.report.scores import pair_of, section_of
 from shift_harness.report.terminal import figure
 from shift_harness.runs.log import Sample
 
-_FUNCTIONS = 100  # to browse, for each task
+_FUNCTIONS = 100  # to browse, for each table
 
 
 def render_page(results: dict[str, Any], samples: Sequence[Sample]) -> str:
     tasks = []
-    for task in dict.fromkeys(row["task"] for row in results["rows"]):
+    for section in dict.fromkeys(row["section"] for row in results["rows"]):
+        rows = [row for row in results["rows"] if row["section"] == section]
+        task, own = rows[0]["task"], [each for each in samples if section_of(each) == section]
         name = headline(task)
-        rows = [row for row in results["rows"] if row["task"] == task]
         ends = [(r["scores"][name], r["paper"] or 0, *(r["intervals"][name] or ())) for r in rows]
         tasks.append(
             {
-                "name": task,
+                "name": section,
                 "headline": name,
                 "rows": rows,
                 "scale": (max(map(max, ends)) // 10 + 1) * 10,
-                "comparisons": [each for each in results["comparisons"] if each["task"] == task],
-                "functions": _functions(task, samples, [row["method"] for row in rows]),
+                "comparisons": [c for c in results["comparisons"] if c["section"] == section],
+                "functions": _functions(task, own, [row["method"] for row in rows]),
             }
         )
     templates = jinja2.Environment(
@@ -46,8 +47,7 @@ def _functions(
     """Group each method's first output for a function, with its score."""
     firsts: dict[str, dict[str, Sample]] = defaultdict(dict)
     for sample in sorted(samples, key=lambda sample: sample.id):
-        if sample.task == task:
-            firsts[sample.record].setdefault(sample.method, sample)
+        firsts[sample.record].setdefault(sample.method, sample)
     metric = METRICS[task][headline(task)]
     chosen = sorted(firsts)[:: -(-len(firsts) // _FUNCTIONS)]
     return [

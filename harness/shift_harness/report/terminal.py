@@ -9,8 +9,13 @@ from rich.text import Text
 
 from shift_harness.metrics.tasks import headline
 
-BASELINE = "icl-random"
-_ALSO_SHOWN = ("chrf", "rouge_l", "parroted")
+_ALSO = {  # the scores that are shown beside the headline
+    "summarize": ("chrf", "rouge_l", "parroted"),
+    "generate": ("chrf", "rouge_l"),
+    "translate": ("exact_match", "codebleu"),
+    "clone": ("f1_positive", "accuracy"),
+    "defect": ("f1",),
+}
 
 
 def figure(value: float | None, interval: Sequence[float] | None = None, form: str = ".1f") -> str:
@@ -31,34 +36,38 @@ def table(title: str, rows: Sequence[dict[str, Any]]) -> Table:
 
 
 def tables(results: dict[str, Any]) -> Iterator[Table]:
-    for task in dict.fromkeys(row["task"] for row in results["rows"]):
-        rows = [row for row in results["rows"] if row["task"] == task]
-        title = f"{task}: {rows[-1]['samples']} samples, {rows[-1]['domains']} domains"
-        yield table(title, [_line(row, results["comparisons"]) for row in rows])
+    for section in dict.fromkeys(row["section"] for row in results["rows"]):
+        rows = [row for row in results["rows"] if row["section"] == section]
+        title = f"{section}: {rows[-1]['samples']} samples"
+        title += f", {rows[-1]['domains']} domains" * ("granularity" in results["settings"])
+        yield table(title, [_line(row, results) for row in rows])
     if results["product"]:
         yield table("The product", list(map(_measure, results["product"])))
-    if results["findings"]:
-        yield table("The paper's findings", list(map(_finding, results["findings"])))
+    for section in dict.fromkeys(each["section"] for each in results["findings"]):
+        findings = (each for each in results["findings"] if each["section"] == section)
+        title = ": ".join(filter(None, ["The paper's findings", section]))
+        yield table(title, [_finding(each, results["compared_by"]) for each in findings])
 
 
-def _line(row: dict[str, Any], comparisons: list[dict[str, Any]]) -> dict[str, str]:
-    task, method, name = row["task"], row["method"], headline(row["task"])
+def _line(row: dict[str, Any], results: dict[str, Any]) -> dict[str, str]:
+    method, name, baseline = row["method"], headline(row["task"]), results["baseline"]
     line = {"method": method, f"{name} [95%]": figure(row["scores"][name], row["intervals"][name])}
     line["paper"] = figure(row["paper"])
-    if any(each["against"] == BASELINE for each in comparisons):
-        line[f"vs {BASELINE}"] = ""
-    for each in comparisons:
-        if (each["task"], each["method"], each["against"]) == (task, method, BASELINE):
-            line[f"vs {BASELINE}"] = figure(each["value"], each["interval"], "+.1f")
+    against = [each for each in results["comparisons"] if each["against"] == baseline]
+    if against:
+        line[f"vs {baseline}"] = ""
+    for each in against:
+        if (each["section"], each["method"]) == (row["section"], method):
+            line[f"vs {baseline}"] = figure(each["value"], each["interval"], "+.1f")
     return line | {
-        name: figure(row["scores"][name]) for name in _ALSO_SHOWN if name in row["scores"]
+        name: figure(row["scores"][name]) for name in _ALSO[row["task"]] if name in row["scores"]
     }
 
 
-def _finding(finding: dict[str, Any]) -> dict[str, str]:
+def _finding(finding: dict[str, Any], compared_by: str) -> dict[str, str]:
     return {
         "claim": finding["claim"],
-        "ratio [95%]": figure(finding["value"], finding["interval"], ".2f"),
+        f"{compared_by} [95%]": figure(finding["value"], finding["interval"], ".2f"),
         "paper": figure(finding["paper"], form=".2f"),
         "verdict": finding["verdict"],
     }

@@ -29,6 +29,11 @@ def code_digest() -> str:
     return digest(b"".join(file.read_bytes() for file in files if file.is_file()))[:8]
 
 
+def short_name(model: str) -> str:
+    """Name a model for a run's records, which hold none of the user's paths."""
+    return Path(model).name if Path(model).is_absolute() else model
+
+
 def model_revision(choice: ModelChoice) -> str:
     """Name the weights: a hub model by its commit, and a folder by when it last changed."""
     if not isinstance(model := connect(choice, lambda *_: None), LocalModel):

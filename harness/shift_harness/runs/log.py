@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -61,8 +61,8 @@ class Run:
         return list(samples.values())
 
     @contextmanager
-    def appending(self, settings: dict[str, Any]) -> Iterator[Callable[[Sample], None]]:
-        """Start the run or take it up again, and give a function that logs a sample for good."""
+    def appending(self, settings: dict[str, Any]) -> Iterator[Callable[..., None]]:
+        """Start the run or take it up again, and give a function that logs samples for good."""
         self.folder.mkdir(parents=True, exist_ok=True)
         try:
             lock = FileLock(self.folder / "lock").acquire(blocking=False)
@@ -73,8 +73,8 @@ class Run:
             with self._log.open("ab") as log:
                 log.truncate(len(self._finished()))
 
-                def append(sample: Sample) -> None:
-                    log.write(json.dumps(asdict(sample)).encode() + b"\n")
+                def append(*samples: Sample) -> None:
+                    log.writelines(json.dumps(vars(each)).encode() + b"\n" for each in samples)
                     log.flush()
                     os.fsync(log.fileno())
 

@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 
 from docshift.errors import DocshiftError, describe
 from shift_harness.inputs import require
-from shift_harness.runs.log import Sample
 
 Shared = TypeVar("Shared")
 Cell = TypeVar("Cell")
-Work = Callable[[Shared, Cell], Iterable[Sample]]
+Result = TypeVar("Result")
+Work = Callable[[Shared, Cell], Iterable[Result]]
 
 _RETRIES = 3  # of a cell whose worker or node died
 
@@ -24,11 +24,11 @@ class Scheduler:
     gpus: bool = False
 
     def run(
-        self, work: Work[Shared, Cell], shared: Shared, cells: Sequence[Cell]
-    ) -> Iterator[Sample]:
-        """Give each sample once it is finished. On a cluster, that is when its whole cell is."""
+        self, work: Work[Shared, Cell, Result], shared: Shared, cells: Sequence[Cell]
+    ) -> Iterator[Result]:
+        """Give each result once it is finished. On a cluster, that is when its whole cell is."""
         if self.ray is None:
-            yield from (sample for cell in cells for sample in work(shared, cell))
+            yield from (result for cell in cells for result in work(shared, cell))
             return
         # Ray would otherwise end a GPU's worker, and the model with it, after every cell.
         task = self.ray.remote(num_gpus=int(self.gpus), max_calls=0, max_retries=_RETRIES)(_listed)
@@ -60,5 +60,5 @@ def scheduling(address: str | None) -> Iterator[Scheduler]:
             ray.shutdown()
 
 
-def _listed(work: Work[Shared, Cell], shared: Shared, cell: Cell) -> list[Sample]:
+def _listed(work: Work[Shared, Cell, Result], shared: Shared, cell: Cell) -> list[Result]:
     return list(work(shared, cell))

@@ -1,1 +1,1 @@
-"""The first paper's ways of training a model, on the product's training loop."""
+"""The papers' ways of training a model, on the product's training loop."""

@@ -17,12 +17,13 @@ from docshift.training.loop import Loop
 from shift_harness.training.plan import Plan
 
 Batch = TypeVar("Batch")
+T = TypeVar("T")
 Episode = tuple[Sequence[Lesson], Sequence[Lesson]]  # to adapt on, and to be judged on
 
 _CHECKPOINT_SECONDS = 600
 
 
-def batches(lessons: Sequence[Lesson], size: int) -> Iterator[list[Lesson]]:
+def batches(lessons: Sequence[T], size: int) -> Iterator[list[T]]:
     """Go through the lessons without end, in a new order each time."""
     orders = (random.Random(epoch).sample(lessons, len(lessons)) for epoch in count())
     endless = chain.from_iterable(orders)
@@ -51,7 +52,7 @@ def meta_loss(student: Learner, rate: float, episode: Episode) -> torch.Tensor:
 class Fitting:
     """One course of training. Each judge, by name, picks the checkpoint that it scores highest."""
 
-    student: Learner
+    model: torch.nn.Module
     plan: Plan
     rate: float
     steps: int
@@ -61,8 +62,8 @@ class Fitting:
     def run(
         self, batches: Iterator[Batch], loss_of: Callable[[Batch], torch.Tensor], judge: str = ""
     ) -> None:
-        """Leave the student with the weights that one judge picked, or else with the last."""
-        loop = Loop(self.student.model, self.rate, self.steps)
+        """Leave the model with the weights that one judge picked, or else with the last."""
+        loop = Loop(self.model, self.rate, self.steps)
         state, note = load_checkpoint(self.file) if self.file else ({}, {})
         best: Tensors = {key: state.pop(key) for key in list(state) if key.startswith("best ")}
         scores: dict[str, float] = note.get("scores", {})
@@ -75,7 +76,7 @@ class Fitting:
 
         checks = {self.steps * (n + 1) // self.plan.checks for n in range(self.plan.checks)}
         saved = time.monotonic()
-        self.student.model.train(self.plan.dropout)
+        self.model.train(self.plan.dropout)
         for _ in loop.run(islice(batches, loop.step, None), loss_of):
             for name, score_of in self.judges.items() if loop.step in checks else ():
                 if (score := score_of()) > scores.get(name, -1):

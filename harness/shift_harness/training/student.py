@@ -8,18 +8,18 @@ from typing import Any
 
 import peft
 import torch
-from tokenizers import AddedToken
+import transformers
+from tokenizers import AddedToken, decoders, pre_tokenizers
 
+from docshift.errors import ModelError
 from docshift.models.choice import ModelChoice
-from docshift.models.interface import Slot
 from docshift.models.pretrained import load_pretrained
-from docshift.models.torch_runtime import TorchRuntime
 from docshift.training.learner import Learner
 from shift_harness.training.plan import Plan
 
 _LORA_RANK, _LORA_SCALE = 4, 0.01
 _PROMPT_TOKENS = 16
-_NEVER = "(?!)"
+_ROWS = 32  # that are written side by side, counting beams
 # What T5's tokenizer drops, each with the marks whose mean embedding it starts from.
 _FOR_CODE = {
     "{": "([",
@@ -68,17 +68,38 @@ def prepare(student: Learner, tuning: str, plan: Plan) -> tuple[float, int]:
     return plan.rate, plan.steps
 
 
-def answers(student: Learner, prompts: Sequence[str]) -> list[str]:
-    training, most = student.model.training, student.answer_tokens or 1
-    runtime = TorchRuntime(student.model.eval(), student.tokenizer)
-    texts = runtime.fill("", [Slot(each, most, _NEVER, "") for each in prompts], lambda: None)
-    student.model.train(training)
-    return texts
+@torch.no_grad()
+def answers(student: Learner, prompts: Sequence[str], beams: int = 1) -> list[str]:
+    model, tokenizer, training = student.model, student.tokenizer, student.model.training
+    order, size = sorted(set(prompts), key=lambda p: (len(p), p)), max(_ROWS // beams, 1)
+    texts: list[str] = []
+    for batch in (order[n : n + size] for n in range(0, len(order), size)):
+        inputs = tokenizer(batch, padding=True, return_tensors="pt", return_token_type_ids=False)
+        written = model.eval().generate(
+            **inputs.to(model.device),
+            do_sample=False,
+            num_beams=beams,
+            repetition_penalty=1.0,
+            max_new_tokens=student.answer_tokens,
+            pad_token_id=tokenizer.pad_token_id,
+        )
+        start = 1 if model.config.is_encoder_decoder else inputs["input_ids"].shape[1]
+        texts += tokenizer.decode(written[:, start:], skip_special_tokens=True)
+    model.train(training)
+    return list(map(dict(zip(order, texts, strict=True)).__getitem__, prompts))
+
+
+def architecture(folder: Path) -> str:
+    config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
+    if config.is_encoder_decoder:
+        return "encoder-decoder"
+    return "encoder" if type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING else "causal"
 
 
 @lru_cache(maxsize=1)
 def _pristine(folder: Path) -> tuple[Any, Any]:
-    model, tokenizer = load_pretrained(folder, "cpu", torch.float32)
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    model, tokenizer = (_with_decoder if architecture(folder) == "encoder" else _whole)(folder)
 
     def tokens(text: str) -> list[int]:
         return list(tokenizer.encode(text, add_special_tokens=False))
@@ -87,11 +108,38 @@ def _pristine(folder: Path) -> tuple[Any, Any]:
     lost = [mark for mark in _FOR_CODE if mark not in spelt[mark]]
     kin = {mark: [tokens(f"a{each}")[-1] for each in _FOR_CODE[mark]] for mark in lost}
     tokenizer.add_tokens([AddedToken(mark, normalized=False) for mark in lost])
-    if len(tokenizer) > model.get_input_embeddings().num_embeddings:
-        model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
-    for table in (model.get_input_embeddings(), model.get_output_embeddings()):
+    if lost and isinstance(tokenizer.backend_tokenizer.decoder, decoders.Metaspace):
+        # Otherwise each added mark would gain a space after it, and lose the one before.
+        tokenizer.backend_tokenizer.pre_tokenizer = pre_tokenizers.Metaspace(prepend_scheme="first")
+    halves = isinstance(model, transformers.EncoderDecoderModel)
+    tables: list[Any] = []
+    for part in (model.encoder, model.decoder) if halves else (model,):
+        if len(tokenizer) > part.get_input_embeddings().num_embeddings:
+            part.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+        tables += part.get_input_embeddings(), part.get_output_embeddings()
+    for table in filter(None, tables):
         for mark in lost:
             table.weight.data[tokenizer.convert_tokens_to_ids(mark)] = table.weight.data[
                 kin[mark]
             ].mean(0)
+    return model, tokenizer
+
+
+def _whole(folder: Path) -> tuple[Any, Any]:
+    return load_pretrained(folder, "cpu", torch.float32)
+
+
+def _with_decoder(folder: Path) -> tuple[Any, Any]:
+    """Let an encoder write, through a causal copy of itself that attends to it."""
+    encoder, tokenizer = load_pretrained(folder, "cpu", torch.float32, transformers.AutoModel)
+    if type(encoder.config) not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING:
+        raise ModelError(f"a {encoder.config.model_type} model can only label code, and not write")
+    decoder = transformers.AutoModelForCausalLM.from_pretrained(
+        folder, is_decoder=True, add_cross_attention=True, trust_remote_code=False
+    )
+    model: Any = transformers.EncoderDecoderModel(encoder=encoder, decoder=decoder)
+    tokenizer.eos_token, tokenizer.padding_side = tokenizer.sep_token, "right"
+    for config in (model.config, model.generation_config):
+        config.decoder_start_token_id = tokenizer.cls_token_id
+        config.pad_token_id, config.eos_token_id = tokenizer.pad_token_id, tokenizer.eos_token_id
     return model, tokenizer

@@ -7,12 +7,14 @@ import torch
 import transformers
 
 
-def load_pretrained(folder: Path, device: str, dtype: torch.dtype) -> tuple[Any, Any]:
+def load_pretrained(
+    folder: Path, device: str, dtype: torch.dtype, loader: Any = None
+) -> tuple[Any, Any]:
     """Give the model and its tokenizer."""
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     safe: dict[str, Any] = {"trust_remote_code": False}
     config = transformers.AutoConfig.from_pretrained(folder, **safe)
-    loader = (
+    loader = loader or (
         transformers.AutoModelForSeq2SeqLM
         if config.is_encoder_decoder
         else transformers.AutoModelForCausalLM

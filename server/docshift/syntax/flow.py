@@ -39,7 +39,7 @@ def leaves(root: Node) -> list[Node]:
         node = pending.pop()
         if "comment" in node.type:
             continue
-        if _is_leaf(node):
+        if is_leaf(node):
             found.append(node)
         else:
             pending += reversed(node.children)
@@ -58,7 +58,7 @@ def data_flow(root: Node) -> tuple[list[Node], dict[int, Flow]]:
     return analysis.leaves, analysis.flows
 
 
-def _is_leaf(node: Node) -> bool:
+def is_leaf(node: Node) -> bool:
     return not node.child_count or node.type in _WHOLE or node.type == "variable_name"
 
 
@@ -71,7 +71,7 @@ class _Analysis:
         self._repeating = False
 
     def visit(self, node: Node) -> _Walk:
-        if _is_leaf(node):
+        if is_leaf(node):
             self._use(node)
         elif node.type in _STEPS:
             self._define(node, node, True)

@@ -1,4 +1,4 @@
-"""Score a run from its log alone."""
+"""Score a run of the distribution-shift paper's experiment."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -10,27 +10,14 @@ import numpy as np
 
 from shift_harness.domains import paper
 from shift_harness.domains.methods import METHODS
-from shift_harness.metrics.bootstrap import Estimate, Tally, paired
+from shift_harness.metrics.bootstrap import Estimate, Tally, paired, verdict
 from shift_harness.metrics.metric import Pair
 from shift_harness.metrics.tasks import METRICS, headline
+from shift_harness.report.scores import pair_of, scores_of, signature_of
 from shift_harness.report.truth import measure, truth
 from shift_harness.runs.log import FORMAT_VERSION, Sample
 
-_FEWEST = 5  # domains, below which a bootstrap is too sure of itself to give a verdict
 Tallies = dict[tuple[str, str], Tally]  # by task and method
-
-
-def pair_of(sample: Sample) -> Pair:
-    shown = tuple(example["summary"] for example in sample.examples)
-    return Pair(sample.output, sample.reference, sample.language, shown)
-
-
-def scores_of(tally: Tally) -> dict[str, Any]:
-    estimates = {name: tally.estimate(name) for name in tally.metrics}
-    return {
-        "scores": {name: estimate.value for name, estimate in estimates.items()},
-        "intervals": {name: estimate.interval for name, estimate in estimates.items()},
-    }
 
 
 def results(settings: dict[str, Any], samples: Sequence[Sample]) -> dict[str, Any]:
@@ -39,10 +26,11 @@ def results(settings: dict[str, Any], samples: Sequence[Sample]) -> dict[str, An
     for sample in samples:
         groups[sample.task, sample.method][sample.domain].append(pair_of(sample))
     tallies = {key: Tally(METRICS[key[0]], group) for key, group in groups.items()}
-    signature = "|".join(f"{name}:{value}" for name, value in settings.items())
+    signature = signature_of(settings)
     rows = [
         {
             "task": task,
+            "section": task,
             "method": method,
             **scores_of(tally),
             "paper": paper.figure(task, method, settings["granularity"]),
@@ -55,6 +43,10 @@ def results(settings: dict[str, Any], samples: Sequence[Sample]) -> dict[str, An
     return {
         "format": FORMAT_VERSION,
         "settings": settings,
+        "title": f"Distribution shift by {settings['granularity']}",
+        "baseline": "icl-random",
+        "compared_by": "ratio",
+        "notes": [],
         "rows": rows,
         "comparisons": list(_comparisons(tallies)),
         "findings": list(_findings(tallies, settings["granularity"])),
@@ -77,7 +69,12 @@ def _comparable(tallies: Tallies, keys: Sequence[tuple[str, str]]) -> list[tuple
 def _comparisons(tallies: Tallies) -> Iterator[dict[str, Any]]:
     for first, second in combinations(tallies, 2):
         if first[0] == second[0] and (scored := _comparable(tallies, [second, first])):
-            names = {"task": first[0], "method": second[1], "against": first[1]}
+            names = {
+                "task": first[0],
+                "section": first[0],
+                "method": second[1],
+                "against": first[1],
+            }
             yield names | asdict(paired(np.subtract, *scored))
 
 
@@ -100,17 +97,12 @@ def _findings(tallies: Tallies, granularity: str) -> Iterator[dict[str, Any]]:
     for finding in paper.FINDINGS:
         if ratio := _ratio(tallies, finding.ratio, finding.scores):
             figures = [paper.figure(*key, granularity) for key in finding.scores]
+            domains = len(tallies[finding.scores[0]].clusters)
             yield {
+                "section": "",
                 "claim": finding.claim,
                 "value": ratio.value,
                 "interval": ratio.interval,
                 "paper": float(finding.ratio(*figures)) if all(figures) else None,
-                "verdict": _verdict(finding, ratio, len(tallies[finding.scores[0]].clusters)),
+                "verdict": verdict(ratio, domains, finding.low, finding.high),
             }
-
-
-def _verdict(finding: paper.Finding, ratio: Estimate, domains: int) -> str:
-    low, high = ratio.interval if ratio.interval and domains >= _FEWEST else (-np.inf, np.inf)
-    if finding.low < low and high < finding.high:
-        return "reproduced"
-    return "not reproduced" if high < finding.low or low > finding.high else "undecided"

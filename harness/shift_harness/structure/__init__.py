@@ -1,0 +1,1 @@
+"""The structural-information paper: swapped identifiers, and exemplars chosen by structure."""

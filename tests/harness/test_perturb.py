@@ -1,0 +1,170 @@
+"""The second paper's data, runs and verdicts."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+import tiny_models
+from docshift.errors import DocshiftError
+from docshift.models.choice import ModelChoice
+from shift_harness.report.page import render_page
+from shift_harness.report.structure import results
+from shift_harness.runs.log import Run, Sample
+from shift_harness.runs.schedule import Scheduler
+from shift_harness.structure.arms import EXPERIMENTS, arms_of
+from shift_harness.structure.course import Course
+from shift_harness.structure.datasets import load_datasets
+from shift_harness.structure.experiment import Experiment
+from shift_harness.structure.files import Item
+from shift_harness.structure.protocol import PRESETS
+from support import make_tree, records, run_harness, shared_data
+
+
+def load(task, folder, preset="paper"):
+    return load_datasets(PRESETS[preset][task], [str(folder)], [], lambda *_: None)
+
+
+def defects(numbers):
+    calls = ("free(p)", "check(p)")
+    rows = ({"func": f"int f{n}(int p) {{ {calls[n % 2]}; }}", "target": n % 2} for n in numbers)
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+def test_a_published_split_is_kept_however_its_files_were_saved(tmp_path):
+    files = {"train.jsonl": defects(range(8)), "test.jsonl": defects(range(8, 12))}
+    saved = {
+        name.upper(): f"\ufeff\n{text}\n".replace("\n", "\r\n").replace("func", "Func").encode()
+        for name, text in files.items()
+    }
+    clean = load("defect", make_tree(tmp_path / "clean", files))
+    assert load("defect", make_tree(tmp_path / "saved", saved)) == clean
+    assert (len(clean["c"].train), len(clean["c"].test), clean["c"].published) == (8, 4, True)
+
+
+@pytest.mark.parametrize(
+    ("task", "files", "cause"),
+    [
+        ("defect", {"notes.md": ""}, "has no train, valid or test file"),
+        ("defect", {"test.jsonl": "\n"}, "empty"),
+        ("defect", {"test.jsonl": '{"func": "", "target": 2}'}, "test.jsonl:1: the label"),
+        ("defect", {"test.jsonl": b'\n{"target": 1}'}, "test.jsonl:2: has no `func`"),
+        ("defect", {"test.jsonl": defects([1])}, "too little data"),
+        ("clone", {"test.txt": "1 2 0"}, "has no data.jsonl"),
+        ("clone", {"data.jsonl": '{"idx": 1, "func": ""}', "test.txt": "1 2 0"}, "no function 2"),
+        ("translate", {"test.java-cs.txt.java": "a"}, "has no test.java-cs.txt.cs"),
+        ("translate", {"test.java-cs.txt.java": "a", "test.java-cs.txt.cs": "a\nb"}, "has 2"),
+        ("summarize", {"test.jsonl": "{"}, "test.jsonl:1: not JSON"),
+    ],
+)
+def test_bad_data_is_named_with_what_was_expected(tmp_path, task, files, cause):
+    with pytest.raises(DocshiftError, match=f"{cause}.*{task} expects .*CodeXGLUE"):
+        load(task, make_tree(tmp_path, files))
+
+
+def test_the_real_files_are_read_and_no_clone_is_on_both_sides():
+    for data in load("translate", shared_data("translation")).values():
+        assert (len(data.train), len(data.valid), len(data.test)) == (10_300, 500, 1000)
+    (pairs,) = load("clone", shared_data("clone")).values()
+    seen = {code for item in pairs.train + pairs.valid for code in item.codes}
+    assert seen.isdisjoint(code for item in pairs.test for code in item.codes)
+    assert len(pairs.test) > 300 and not pairs.published
+    (ruby,) = load("summarize", shared_data("codesearchnet/ruby")).values()
+    assert {item.cluster for item in ruby.train}.isdisjoint(item.cluster for item in ruby.test)
+
+
+@pytest.fixture(scope="module", params=["bert", "t5", "qwen"])
+def backbone(request, tmp_path_factory):
+    folder = tmp_path_factory.mktemp(request.param)
+    return getattr(tiny_models, request.param)(
+        folder, **{"width": 32} if request.param == "qwen" else {}
+    )
+
+
+@pytest.mark.parametrize(
+    ("task", "targets"), [("clone", "01"), ("defect", "01"), ("translate", ["go on", "stop it"])]
+)
+def test_every_architecture_learns_every_kind_of_task(backbone, task, targets, tmp_path):
+    protocol = replace(
+        PRESETS["paper"][task],
+        epochs=60,
+        learning_rate=1e-2,
+        target_tokens=4,
+        dropout=False,
+        checks=1,
+    )
+    codes = [("int a() {}",), ("while (true) free(b);",)]
+    if task == "clone":
+        codes = [codes[0] + codes[1], codes[0] * 2]
+    items = [Item("", "java", code, said, "") for code, said in zip(codes, targets, strict=True)]
+    course = Course(protocol, ModelChoice("", "cpu"), backbone, 0)
+    course.train(items * (protocol.batch // 2), 0, items, tmp_path / "course")
+    assert course.outputs(items) == list(targets)
+
+
+def test_a_run_swaps_only_training_data_and_resumes_alike(tmp_path, monkeypatch):
+    protocol = replace(PRESETS["quick"]["defect"], learning_rate=1e-2, epochs=3)
+    data = load("defect", make_tree(tmp_path, {"test.jsonl": defects(range(60))}), "quick")
+    choices = [ModelChoice(str(tiny_models.bert(tmp_path / "bert")), "cpu")]
+    experiment = Experiment(protocol, data, choices, arms_of(protocol, EXPERIMENTS, [30], [20]))
+    swapped = set()
+    monkeypatch.setattr("shift_harness.structure.course.swap", lambda c, *_: swapped.add(c) or c)
+    run = Run(tmp_path / "run")
+    experiment.run(run, lambda *_: None, Scheduler())
+    assert swapped == {item.codes[0] for item in data["c"].train}
+    whole, log = run.samples(), run.folder / "samples.jsonl"
+    log.write_bytes(log.read_bytes()[: log.read_bytes().index(b"recover-random") + 900])
+    assert results(run.settings(), run.samples())["rows"][-1]["method"] == "recover-exemplars"
+    experiment.run(run, lambda *_: None, Scheduler())
+    assert run.samples() == whole
+    scored = results(run.settings(), whole)
+    assert [row["method"] for row in scored["rows"]] == [
+        "majority",
+        "clean",
+        "swap-30",
+        "swap-100",
+        "recover-exemplars",
+        "recover-random",
+        "recover-length",
+        "exemplars-20",
+        "random-20",
+        "length-20",
+        "raw-ast-20",
+    ]
+    assert "not comparable with published" in render_page(scored, whole)
+
+
+def verdicts(**accuracies):
+    """Give the findings where each arm is right so often in each of its trials."""
+    samples = []
+    for name, trials in accuracies.items():
+        for trial, share in enumerate(trials):
+            details = {"model": "m", "architecture": "encoder", "parameters": 1, "dataset": "c"}
+            details |= {"trial": trial, "trained_on": 1, "exemplars": None}
+            arm, outputs = name.replace("_", "-"), (str(int(n < 4 * share)) for n in range(400))
+            samples += [
+                Sample("", "defect", arm, str(n), str(n), "", "c", "", "1", output, details=details)
+                for n, output in enumerate(outputs)
+            ]
+    scored = results({"task": "defect", "split": "own", "recover_from": 100}, samples)
+    return [each["verdict"] for each in scored["findings"]], scored["notes"]
+
+
+def test_verdicts_need_a_model_that_learnt_and_trials_that_agree():
+    decided = ["reproduced", "not reproduced"]
+    assert verdicts(majority=[50], clean=[80, 80], swap_100=[60, 62])[0] == decided
+    assert verdicts(majority=[50], clean=[80, 80], swap_100=[50, 85])[0] == ["undecided"] * 2
+    found, notes = verdicts(majority=[80], clean=[80, 80], swap_100=[60, 62])
+    assert found == ["undecided"] * 2 and "not clearly beaten the majority class" in notes[-1]
+
+
+def test_the_command_trains_a_real_model_past_the_majority_class(tmp_path):
+    make_tree(tmp_path, {"data/test.jsonl": defects(range(200))})
+    options = "--task defect --data data --trials 1 --rate 100 --json"
+    model = "sentence-transformers/all-MiniLM-L6-v2"
+    done = run_harness("perturb", *options.split(), "--model", model, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    scores = {row["method"]: row["scores"]["accuracy"] for row in records(done.stdout)}
+    assert scores["clean"] > 90 > scores["majority"] and "recover-exemplars" in scores
+    (folder,) = (tmp_path / "shift-runs").iterdir()
+    assert run_harness("report", folder, "--json").stdout == done.stdout
