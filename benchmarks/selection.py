@@ -26,7 +26,7 @@ from docshift.training.material import Material, Specimen, own_material
 from docshift.workspace.workspace import Workspace
 from shift_harness.structure.efficiency import Measure, measure_all
 
-HELD_OUT, CHOSEN, TOKENS = 60, 200, 24_000
+HELD_OUT, CHOSEN, TOKENS = 48, 160, 18_000
 
 
 def exemplars(pool: list[Specimen]) -> list[Specimen]:

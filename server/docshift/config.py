@@ -9,6 +9,8 @@ from typing import Any
 from docshift.errors import SettingsError, describe
 
 FORMAT_VERSION = 1
+UNREADABLE = (OSError, ValueError, RecursionError)  # what reading and parsing a file can raise
+_MAX_MEGABYTES = 10
 STYLES = (
     "google",
     "numpy",
@@ -72,15 +74,15 @@ def section_of(check: str) -> str:
 def load_settings(root: Path) -> Settings:
     """Read `docshift.toml`, or else `[tool.docshift]` in `pyproject.toml`."""
     own, shared = root / "docshift.toml", root / "pyproject.toml"
-    path = own if own.is_file() else shared
-    if not path.is_file():
-        return Settings()
+    path, raw = own if own.is_file() else shared, b""
     try:
-        data = read_toml(path)
-    except (OSError, ValueError) as error:
-        if path == shared and b"docshift" not in path.read_bytes():
+        raw = read_within(root, path)
+        data = parse_toml(raw)
+    except UNREADABLE as error:
+        if path == shared and b"docshift" not in raw:
             return Settings()
-        raise SettingsError(f"{path}: {describe(error)}") from error
+        cause = "not UTF-8" if isinstance(error, UnicodeError) else describe(error)
+        raise SettingsError(f"{path}: {cause}") from error
     tools = data["tool"] if isinstance(data.get("tool"), dict) else {}
     table = tools.get("docshift", data if path == own else {})
     if not isinstance(table, dict):
@@ -101,9 +103,19 @@ def load_settings(root: Path) -> Settings:
     return Settings(**values, warnings=tuple(warnings))
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    """Parse a TOML file, with or without a BOM."""
-    return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+def read_within(root: Path, path: Path) -> bytes:
+    """Read a repository's own file: not a device, nor what a link out of the repository names."""
+    if not path.is_file():
+        raise FileNotFoundError("not a regular file")
+    if not path.resolve().is_relative_to(root.resolve()):
+        raise PermissionError("a link out of the workspace is not followed")
+    if path.stat().st_size > _MAX_MEGABYTES * 2**20:
+        raise ValueError(f"larger than the limit of {_MAX_MEGABYTES} MB")
+    return path.read_bytes()
+
+
+def parse_toml(raw: bytes) -> dict[str, Any]:
+    return tomllib.loads(raw.decode("utf-8-sig"))
 
 
 def _strings(value: object) -> tuple[str, ...]:

@@ -26,6 +26,10 @@ def is_out_of_gpu_memory(error: RuntimeError) -> bool:
     return any(sign in str(error) for sign in ("out of memory", "ALLOC_FAILED"))
 
 
+def cache_fault(error: Exception) -> str:
+    return f"the cache: {describe(error)}; DOCSHIFT_CACHE_DIR moves it"
+
+
 def describe(error: BaseException) -> str:
     """Give an exception's cause in one line."""
     if isinstance(error, OSError) and error.strerror:

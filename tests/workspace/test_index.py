@@ -135,7 +135,7 @@ def test_the_bank_has_dependencies_but_no_copy_of_the_workspace(tmp_path):
 
     source = read_source(root / "new.py")
     query = Query("new.py", source.parsed.symbols[0], source.parsed.text, "python")
-    for_an_endpoint = [hit.example for hit in open_workspace(root).hits(query, 4, installed=False)]
+    for_an_endpoint = [hit.example for hit in open_workspace(root).hits(query, 4, local=False)]
     assert "parse_date_range" not in [example.name for example in for_an_endpoint]
 
 

@@ -7,6 +7,7 @@ from tree_sitter import Node, Parser
 
 from docshift.cli.output import Output
 from docshift.errors import SettingsError, SourceError
+from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import text
 from docshift.syntax.source import read_bytes, read_source
 from shift_harness.corpus.fragment import grammar
@@ -24,8 +25,8 @@ def draw_function(output: Output, target: str, flow: str, out: Path | None, as_j
     if out and out.exists():
         raise SettingsError(f"{out}: exists already")
     try:
-        root, language = _tree(Path(name))
-        graph = build_graph(text(_function_at(root, int(line) - 1)), language, flow)
+        root, lines, language = _tree(Path(name))
+        graph = build_graph(text(_function_at(root, lines, int(line) - 1)), language, flow)
     except SourceError as error:
         raise SourceError(f"{target}: {error}") from error
     efficiency = float(efficiencies([Network.of(graph, "leaves")])[0])
@@ -40,20 +41,20 @@ def draw_function(output: Output, target: str, flow: str, out: Path | None, as_j
             output.line(each)
 
 
-def _tree(path: Path) -> tuple[Node, str]:
+def _tree(path: Path) -> tuple[Node, Lines, str]:
     if path.suffix.lower() in (".c", ".h"):
         data = read_bytes(path).decode("utf-8-sig", "replace").encode()
-        return Parser(grammar("c")).parse(data).root_node, "c"
+        return Parser(grammar("c")).parse(data).root_node, Lines(data), "c"
     parsed = read_source(path).parsed
-    return parsed.root, parsed.language.name
+    return parsed.root, parsed.lines, parsed.language.name
 
 
-def _function_at(root: Node, row: int) -> Node:
+def _function_at(root: Node, lines: Lines, row: int) -> Node:
     """Find the function that starts on a row, or else the innermost that holds it."""
-    around = [root]
+    around, start, end = [root], lines.start(row), lines.start(row + 1)
     for node in around:
-        around += [n for n in node.children if n.start_point[0] <= row <= n.end_point[0]]
+        around += [n for n in node.children if n.start_byte < end and n.end_byte > start]
     found = [n for n in around if _FUNCTION.search(n.type) and n.child_by_field_name("body")]
     if not found:
         raise SourceError("no function is there")
-    return next((node for node in found if node.start_point[0] == row), found[-1])
+    return next((node for node in found if node.start_byte >= start), found[-1])

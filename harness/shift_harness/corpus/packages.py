@@ -17,7 +17,7 @@ from urllib.parse import urljoin
 from filelock import FileLock
 
 from docshift.cache import cache_folder, digest
-from docshift.config import read_toml
+from docshift.config import parse_toml
 from docshift.errors import describe
 from docshift.syntax.languages import language_of
 from docshift.workspace.index import Progress
@@ -42,7 +42,7 @@ class Package:
 
 
 def manifest() -> list[Package]:
-    return [Package(**entry) for entry in read_toml(_MANIFEST)["package"]]
+    return [Package(**entry) for entry in parse_toml(_MANIFEST.read_bytes())["package"]]
 
 
 def load_packages(packages: Sequence[Package], progress: Progress) -> Corpus:

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from docshift.comments.escapes import escape_docstring
 from docshift.syntax.languages import BY_NAME, language_of
-from docshift.syntax.parse import MAX_BYTES
+from docshift.syntax.limits import MAX_BYTES
 from docshift.workspace.linters import SETTINGS_FILES
 from docshift.workspace.scan import scan
 from shift_harness.corpus.record import Corpus, Record

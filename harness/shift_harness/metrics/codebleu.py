@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tree_sitter import Node
 
-from docshift.config import read_toml
+from docshift.config import parse_toml
 from docshift.scores.bleu import ORDERS, ngrams
 from docshift.syntax.flow import data_flow
 from docshift.syntax.languages import BY_NAME
@@ -60,7 +60,8 @@ def _count(tokenize: Tokenize, pair: Pair) -> Counts:
 @cache
 def _keywords(language: str) -> frozenset[str]:
     family = BY_NAME[language].family if language in BY_NAME else language
-    return frozenset(read_toml(Path(__file__).with_name("keywords.toml"))[family].split())
+    table = parse_toml(Path(__file__).with_name("keywords.toml").read_bytes())
+    return frozenset(table[family].split())
 
 
 def _parse(code: str, language: str) -> Node:

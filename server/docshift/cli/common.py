@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from docshift.errors import DocshiftError, SettingsError, describe
+from docshift.errors import DocshiftError, SettingsError, cache_fault, describe
 
 if TYPE_CHECKING:
     from docshift.cli.output import Output
@@ -34,7 +34,7 @@ def reporting() -> Iterator["Output"]:
         output.error(str(error))
         wrong_call = isinstance(error, SettingsError)
     except sqlite3.Error as error:
-        output.error(f"the cache: {describe(error)}; DOCSHIFT_CACHE_DIR moves it")
+        output.error(cache_fault(error))
     except BrokenPipeError:
         raise
     except OSError as error:

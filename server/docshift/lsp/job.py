@@ -1,7 +1,6 @@
 """Slow work in a thread, with progress that the user can see and cancel."""
 
 import asyncio
-import threading
 import time
 import uuid
 from collections.abc import Callable
@@ -14,23 +13,13 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from docshift.errors import Cancelled
+from docshift.models.daemon import in_daemon
 
 T = TypeVar("T")
 
 
 def in_thread(work: Callable[[], T]) -> "asyncio.Future[T]":
-    """Run work in a thread that, unlike a pool's, does not keep the server from exiting."""
-    future: Future[T] = Future()
-
-    def run() -> None:
-        if future.set_running_or_notify_cancel():
-            try:
-                future.set_result(work())
-            except Exception as error:
-                future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return asyncio.wrap_future(future)
+    return asyncio.wrap_future(in_daemon(work))
 
 
 class Job:
@@ -63,6 +52,7 @@ class Job:
         token, self._token = self._token, None
         if token:
             self._server.work_done_progress.end(token, types.WorkDoneProgressEnd())
+            self._server.work_done_progress.tokens.pop(token, None)  # pygls keeps them for good.
 
     def check(self) -> None:
         if any(signal.cancelled() for signal in self._signals):

@@ -26,6 +26,8 @@ from docshift.workspace.workspace import Workspace
 from docshift.writer.document import Document
 from docshift.writer.pipeline import Draft, Writer
 
+_REMEMBERED = 500  # docs whose examples can be shown
+
 
 class Session(LanguageServer):
     def __init__(self, reindexed: Callable[["Session"], None]) -> None:
@@ -75,6 +77,7 @@ class Session(LanguageServer):
     def remember(self, uri: str, draft: Draft) -> None:
         if draft.examples:
             self.shown[uri, draft.edit.symbol.qualified_name] = draft.examples
+            self.shown = dict(list(self.shown.items())[-_REMEMBERED:])
 
     def build_vectors(self, workspace: Workspace) -> None:
         """Embed a workspace's examples behind the user's work, unless that is under way."""

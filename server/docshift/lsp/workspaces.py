@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sqlite3
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -47,7 +48,8 @@ class Workspaces:
             while root in self._stale:
                 self._stale.discard(root)
                 await in_thread(workspace.refresh)
-        except DocshiftError:  # The next request opens it again, and says what is wrong.
+        except (DocshiftError, OSError, sqlite3.Error):
+            # The next request opens it again, and says what is wrong.
             self._opened.pop(root, None)
         self._changed()
 

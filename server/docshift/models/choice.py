@@ -4,6 +4,7 @@ import ctypes
 import importlib.util
 import os
 import platform
+import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,8 @@ from docshift.errors import SettingsError
 CPU_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 GPU_MODEL = "Qwen/Qwen2.5-Coder-1.5B-Instruct"
 ENCODER = "Xenova/all-MiniLM-L6-v2"  # the ONNX export of sentence-transformers' model
+
+_URL = re.compile(r"(?i)https?://([^/?#\s\[\]]*@)?([\w.-]+|\[[\da-f:.]+\])(:\d*)?([/?]\S*)?")
 
 
 @dataclass(frozen=True)
@@ -26,8 +29,12 @@ class ModelChoice:
 
     @property
     def host(self) -> str:
-        """The endpoint's host, without any credentials."""
-        return urlsplit(self.endpoint).netloc.rpartition("@")[2]
+        return host_of(self.endpoint)
+
+
+def host_of(url: str) -> str:
+    """Give a URL's host and port, without any credentials."""
+    return urlsplit(url).netloc.rpartition("@")[2]
 
 
 def choose_model(model: str | None = None, endpoint: str | None = None) -> ModelChoice:
@@ -36,7 +43,7 @@ def choose_model(model: str | None = None, endpoint: str | None = None) -> Model
     endpoint = endpoint or os.environ.get("DOCSHIFT_ENDPOINT", "").strip()
     name = model or os.environ.get("DOCSHIFT_MODEL", "").strip()
     if endpoint:
-        if not endpoint.lower().startswith(("http://", "https://")):
+        if not _URL.fullmatch(endpoint):
             raise SettingsError("the endpoint must be a URL such as http://localhost:8080/v1")
         return ModelChoice(name, "endpoint", runtime, _threads(), endpoint)
     # A relative folder counts only if it was typed here: it could be the repository's own.

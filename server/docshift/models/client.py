@@ -128,7 +128,7 @@ def _reach(check: Check) -> Connection:
     deadline = time.monotonic() + _START_SECONDS
     started: subprocess.Popen[bytes] | None = None
     while time.monotonic() < deadline:
-        with suppress(OSError, ValueError, EOFError, AuthenticationError):
+        with suppress(OSError, ValueError, TypeError, KeyError, EOFError, AuthenticationError):
             address = json.loads(process_file("json").read_bytes())
             return Client(address["at"], authkey=bytes.fromhex(address["key"]))
         if started is None or started.returncode == 0:  # It leaves at once if another has the lock.

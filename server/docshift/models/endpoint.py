@@ -3,17 +3,23 @@
 import os
 import re
 import threading
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import wait
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
 import openai
 
 from docshift.errors import ModelError, describe
+from docshift.models.choice import host_of
+from docshift.models.daemon import in_daemon
 from docshift.models.interface import ONE_SENTENCE, TEMPERATURE, Check, Slot
 
+_SECONDS = 120  # for one answer
+_AT_ONCE = 4
 _FINISH_LINE = "Finish the last line of the user's text. Reply with only the rest of that line."
 _FINISH_CODE = "Write the body of the user's last function. Reply with only the body, indented."
 _ADVICE = {
@@ -23,38 +29,55 @@ _ADVICE = {
 }
 
 
+def _is_this_machine(url: str) -> bool:
+    here = r"(.*\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|::1?"
+    return bool(re.fullmatch(here, urlsplit(url).hostname or ""))
+
+
 class Endpoint:
     """Uses plain completion, or chat where the endpoint has only that."""
 
     def __init__(self, url: str, model: str) -> None:
-        self._host = urlsplit(url).netloc.rpartition("@")[2]
+        self._host, self._key = host_of(url), os.environ.get("DOCSHIFT_API_KEY", "").strip()
         self._model = model
         self._chat = False
         # The OPENAI_ variables are meant for OpenAI, and this may be any host.
         self._client = openai.OpenAI(
             base_url=url,
-            api_key=os.environ.get("DOCSHIFT_API_KEY") or "none",
+            api_key=self._key or "none",
             default_headers={"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit},  # type: ignore[dict-item]
-            timeout=120,
+            timeout=_SECONDS,
+            # A proxy in the environment would take code that is meant for this machine elsewhere.
+            http_client=openai.DefaultHttpxClient(trust_env=not _is_this_machine(url)),
         )
 
     def fill(self, prefix: str, slots: Sequence[Slot], check: Check) -> list[str]:
         abandoned = threading.Event()
-        pool = ThreadPoolExecutor(4)
+        texts: list[str] = []
         try:
-            futures = [pool.submit(self._fill_one, prefix, slot, abandoned) for slot in slots]
-            while wait(futures, timeout=0.05).not_done:
-                check()
+            for batch in (slots[n : n + _AT_ONCE] for n in range(0, len(slots), _AT_ONCE)):
+                jobs = [partial(self._fill_one, prefix, slot, abandoned) for slot in batch]
+                texts += self._finish(jobs, check)
         finally:
             abandoned.set()
-            pool.shutdown(wait=False, cancel_futures=True)
+        return texts
+
+    def _finish(self, jobs: Sequence[Callable[[], str]], check: Check) -> list[str]:
+        """The client's own timeout starts again with each retry, and with each byte."""
+        futures, deadline = list(map(in_daemon, jobs)), time.monotonic() + _SECONDS
+        while wait(futures, timeout=0.05).not_done:
+            check()
+            if time.monotonic() > deadline:
+                raise ModelError(f"the endpoint at {self._host} took over {_SECONDS} seconds")
         with self._explaining():
             return [future.result() for future in futures]
 
     def model_name(self) -> str:
         """Give the chosen model, or else the endpoint's first."""
-        with self._explaining():
-            self._model = self._model or self._client.models.list().data[0].id
+        if not self._model:
+            (self._model,) = self._finish(
+                [lambda: self._client.models.list().data[0].id], lambda: None
+            )
         return self._model
 
     @contextmanager
@@ -67,9 +90,10 @@ class Endpoint:
             # The body is left out: some servers repeat the key in it.
             status = f"{error.status_code} {error.response.reason_phrase}"
             advice = _ADVICE.get(error.status_code, "see its log")
-            raise ModelError(f"the endpoint at {self._host} answered {status}; {advice}") from error
+            raise ModelError(f"the endpoint at {self._host} answered {status}; {advice}") from None
         except Exception as error:
-            raise ModelError(f"the endpoint at {self._host} failed: {describe(error)}") from error
+            cause = describe(error).replace(self._key, "[key]") if self._key else describe(error)
+            raise ModelError(f"the endpoint at {self._host} failed: {cause}") from None
 
     def _fill_one(self, prefix: str, slot: Slot, abandoned: threading.Event) -> str:
         options: dict[str, Any] = {"model": self.model_name(), "temperature": 0}

@@ -1,6 +1,7 @@
 """The decoder for a CPU: the int8 graph in ONNX Runtime, converted on first use."""
 
 import shutil
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -59,7 +60,13 @@ class Int8Decoder:
 
     def _open(self, adaptable: range) -> None:
         shape = self._shape
-        self._session = open_session(_converted(self._folder, shape, adaptable), self._threads)
+        converted = partial(_converted, self._folder, shape, adaptable)
+        graph = converted()
+        try:
+            self._session = open_session(graph, self._threads)
+        except Exception:  # ONNX Runtime's errors share no other class.
+            shutil.rmtree(graph.parent)
+            self._session = open_session(converted(), self._threads)
         self._binding, self._adaptable = self._session.io_binding(), adaptable
         self._store = np.empty((2 * shape.layers, 1, shape.shared_heads, 0, shape.head_size), "f")
 
@@ -85,7 +92,8 @@ def _converted(folder: Path, shape: Shape, adaptable: range) -> Path:
         from docshift.models.int8_graph import write_graph  # `onnx` is needed only this once.
 
         scratch = target.with_suffix(".partial")
-        scratch.mkdir(exist_ok=True)
+        shutil.rmtree(scratch, ignore_errors=True)  # A conversion may have been killed.
+        scratch.mkdir()
         write_graph(shape, Weights(folder), adaptable, scratch / "model.onnx")
         scratch.rename(target)
         for old in sorted(store.iterdir(), key=lambda p: p.stat().st_mtime)[:-_KEPT_CONVERSIONS]:

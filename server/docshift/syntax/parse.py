@@ -7,19 +7,12 @@ from functools import cached_property
 
 from tree_sitter import Node, Query, QueryCursor
 
-from docshift.errors import SourceError
 from docshift.syntax.language import Language
+from docshift.syntax.limits import MAX_BYTES, check_lines, check_size
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope
 from docshift.syntax.recovery import parse_tolerantly
 from docshift.syntax.symbols import Symbol
-
-MAX_BYTES = 10 * 2**20
-
-
-def check_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise SourceError(f"larger than the limit of {MAX_BYTES // 2**20} MB")
 
 
 class Parsed:
@@ -31,9 +24,10 @@ class Parsed:
         self.data = text.encode("utf-8", "replace")
         check_size(len(self.data))
         self.lines = Lines(self.data)
+        check_lines(self.lines)
         # The grammars do not take a lone CR as a line end. Offsets stay the same.
         plain = re.sub(rb"\r(?!\n)", b"\n", self.data)
-        self.root, self._hidden = parse_tolerantly(plain, language.grammar)
+        self.root, self._hidden = parse_tolerantly(language.eased(plain), language.grammar)
 
     @cached_property
     def symbols(self) -> list[Symbol]:

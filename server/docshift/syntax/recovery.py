@@ -6,6 +6,8 @@ from itertools import islice, pairwise
 
 from tree_sitter import Language, Node, Parser
 
+from docshift.syntax.limits import check_nesting
+
 _MAX_TRIES = 16
 _MAX_BYTES = 2**20
 # Hiding one of these would turn a string or a comment into code.
@@ -16,6 +18,7 @@ def parse_tolerantly(data: bytes, grammar: Language) -> tuple[Node, list[int]]:
     """Give the tree, and the offset of each line that was hidden from the parser to get it."""
     parser = Parser(grammar)
     root = parser.parse(data).root_node
+    check_nesting(root)
     hidden: list[int] = []
     if not root.has_error or len(data) > _MAX_BYTES:
         return root, hidden
@@ -24,6 +27,7 @@ def parse_tolerantly(data: bytes, grammar: Language) -> tuple[Node, list[int]]:
         patched = data[:start] + b"_".ljust(end - start) + data[end:]
         candidate = parser.parse(patched).root_node
         if _size(remaining := error_spans(candidate)) < _size(errors):
+            check_nesting(candidate)
             data, root, errors = patched, candidate, remaining
             hidden.append(start)
         if not errors:

@@ -4,13 +4,20 @@ import codecs
 import os
 import shutil
 import tempfile
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from filelock import FileLock
+
+from docshift.cache import cache_folder
 from docshift.errors import SourceError, describe
 from docshift.syntax.languages import BY_SUFFIX, language_of
-from docshift.syntax.parse import Parsed, check_size
+from docshift.syntax.limits import check_size
+from docshift.syntax.parse import Parsed
+
+_LONGEST_SAVE = 60  # seconds
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,7 @@ class SourceFile:
         """Save new text atomically, keeping the encoding, permissions, owner and any symlink."""
         real = self.path.resolve()
         try:
+            _sweep(real.parent)
             descriptor, name = tempfile.mkstemp(".tmp", ".docshift-", real.parent)
             scratch = Path(name)
             try:
@@ -48,13 +56,22 @@ class SourceFile:
                     os.chown(scratch, real.stat().st_uid, real.stat().st_gid)
                 shutil.copystat(real, scratch)
                 os.utime(scratch)
-                if real.read_bytes() != self.raw:
-                    raise SourceError("changed on disk while its docs were written; left as it is")
-                scratch.replace(real)
+                with FileLock(cache_folder("process") / "saving.lock"):
+                    if real.read_bytes() != self.raw:
+                        raise SourceError("changed on disk in the meantime; left as it is")
+                    scratch.replace(real)
             finally:
                 scratch.unlink(missing_ok=True)
         except OSError as error:
             raise SourceError(f"cannot save: {describe(error)}") from error
+
+
+def _sweep(folder: Path) -> None:
+    """Delete the scratch files of saves that were killed."""
+    for file in folder.glob(".docshift-????????.tmp"):
+        with suppress(OSError):
+            if time.time() - file.lstat().st_mtime > _LONGEST_SAVE:
+                file.unlink()
 
 
 def read_source(path: Path) -> SourceFile:

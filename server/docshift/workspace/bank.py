@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from docshift.config import read_toml
+from docshift.config import UNREADABLE, parse_toml, read_within
 from docshift.workspace.domain import Domain
 from docshift.workspace.retrieve import Hit
 from docshift.workspace.scan import is_test_path, scan
@@ -87,14 +87,14 @@ def _normal(name: str) -> str:
 
 
 def _manifest(folder: Path) -> dict[str, Any]:
-    with suppress(OSError, ValueError, TypeError):
-        return dict(json.loads((folder / "package.json").read_text(encoding="utf-8-sig")))
+    with suppress(*UNREADABLE, TypeError):
+        return dict(json.loads(read_within(folder, folder / "package.json")))
     return {}
 
 
 def _project(root: Path) -> dict[str, Any]:
-    with suppress(OSError, ValueError, TypeError):
-        return dict(read_toml(root / "pyproject.toml").get("project", {}))
+    with suppress(*UNREADABLE, TypeError):
+        return dict(parse_toml(read_within(root, root / "pyproject.toml")).get("project", {}))
     return {}
 
 

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from docshift.config import UNREADABLE, read_within
 from docshift.errors import SettingsError, describe
 
 FILE = "docshift-baseline.json"
@@ -17,11 +18,11 @@ def read_baseline(root: Path) -> Baseline:
     if not (path := root / FILE).is_file():
         return {}
     try:
-        stored = json.loads(path.read_bytes())
+        stored = json.loads(read_within(root, path))
         if stored["version"] != FORMAT_VERSION:
             raise SettingsError(f"{path}: this Docshift reads only version {FORMAT_VERSION}")
         return {name: list(map(str, keys)) for name, keys in stored["findings"].items()}
-    except (ValueError, TypeError, KeyError, AttributeError) as error:
+    except (*UNREADABLE, TypeError, KeyError, AttributeError) as error:
         advice = "mend it, or delete it and run `docshift check --baseline`"
         raise SettingsError(f"{path}: not a baseline ({describe(error)}); {advice}") from error
 

@@ -2,25 +2,37 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
+
+from docshift.errors import DocshiftError
+
+
+class Emptied(DocshiftError):
+    """A file proved to be damaged, and now holds nothing."""
+
+
+def _is_damage(error: sqlite3.DatabaseError) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "decode" in str(error)
 
 
 class Database:
     """One connection that threads take turns at. A damaged file is started afresh."""
 
     def __init__(self, path: Path, schema: str) -> None:
-        self._lock = threading.RLock()
+        self.refill: Callable[[], object] = lambda: None  # after a query has met damage
+        self._lock, self._schema = threading.RLock(), schema
         with FileLock(f"{path}.lock"):
             try:
                 self._open(path, schema)
-            except sqlite3.OperationalError:
-                raise
-            except sqlite3.DatabaseError:
+            except sqlite3.DatabaseError as error:
+                if isinstance(error, sqlite3.OperationalError) and error.sqlite_errorcode > 1:
+                    raise  # It is locked, full or read-only.
                 self._connection.close()
                 for suffix in ("", "-wal", "-shm"):
                     Path(f"{path}{suffix}").unlink(missing_ok=True)
@@ -41,13 +53,29 @@ class Database:
 
     def rows(self, sql: str, *values: Any) -> Sequence[Any]:
         with self._lock:
+            with suppress(Emptied), self._mending():
+                return self._connection.execute(sql, values).fetchall()
+            self.refill()
             return self._connection.execute(sql, values).fetchall()
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._lock, self._connection:
+        with self._lock, self._mending(), self._connection:
             self._connection.execute("BEGIN IMMEDIATE")
             yield self._connection
+
+    @contextmanager
+    def _mending(self) -> Iterator[None]:
+        """Empty the file in place, so that other processes which have it open can go on."""
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            if not _is_damage(error):
+                raise
+            with closing(sqlite3.connect(":memory:")) as fresh:
+                fresh.executescript(self._schema)
+                fresh.backup(self._connection)
+            raise Emptied("the cache was damaged, and has been reset; try again") from error
 
     @property
     def revision(self) -> tuple[int, int]:

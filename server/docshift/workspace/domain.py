@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from docshift.workspace.git import git_text
 
-_PROJECT_FILES = (
+PROJECT_FILES = (
     "docshift.toml",
     "pyproject.toml",
     "package.json",
@@ -53,7 +53,7 @@ def find_root(path: Path, opened: Path | None = None) -> Path:
     """Find the top of the project that holds a resolved path, within a folder that was opened."""
     start = path if path.is_dir() else path.parent
     folders = list(takewhile(lambda folder: not is_common_folder(folder), [start, *start.parents]))
-    for markers in ((".git",), _PROJECT_FILES):
+    for markers in ((".git",), PROJECT_FILES):
         for folder in folders:
             if any((folder / marker).exists() for marker in markers):
                 return folder

@@ -1,6 +1,7 @@
 """Ask git only questions that run none of a repository's hooks, filters or transports."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -16,7 +17,11 @@ def git(folder: Path, *arguments: str) -> bytes | None:
         "PATH": os.pathsep.join(entries),
         "GIT_ALLOW_PROTOCOL": "",
     }
-    command = ["git", "-c", "core.fsmonitor=false", "-C", str(folder), *arguments]
+    # So would a bare name on Windows, which looks in the current folder first.
+    found = (shutil.which(Path(each, "git.exe" if os.name == "nt" else "git")) for each in entries)
+    if (program := next(filter(None, found), None)) is None:
+        return None
+    command = [program, "-c", "core.fsmonitor=false", "-C", str(folder), *arguments]
     try:
         done = subprocess.run(
             command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=30

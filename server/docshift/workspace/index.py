@@ -3,12 +3,13 @@
 import json
 import sqlite3
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from docshift.cache import cache_folder, digest
 from docshift.errors import SourceError
-from docshift.workspace.database import Database
+from docshift.workspace.database import Database, Emptied
 from docshift.workspace.ledger import Ledger
 from docshift.workspace.parallel import map_on_cores
 from docshift.workspace.rows import FileRows, read_files, rows_of
@@ -56,12 +57,20 @@ class Index:
         folder.mkdir(exist_ok=True)
         self.file = folder / f"{digest(str(root))}.sqlite"
         self.database = Database(self.file, _SCHEMA)
-        note = self.file.with_suffix(".root")
-        if not note.exists():
+        if _noted(note := self.file.with_suffix(".root")) != root:
             note.write_text(json.dumps(str(root)))
 
     def refresh(self, paths: Iterable[str], progress: Progress) -> list[str]:
         """Make the index hold exactly these files. Give a message for each that is unreadable."""
+        again = partial(self._refresh, list(paths), progress)
+        try:
+            problems = again()
+        except Emptied:
+            problems = again()
+        self.database.refill = again
+        return problems
+
+    def _refresh(self, paths: list[str], progress: Progress) -> list[str]:
         rows = self.database.rows("SELECT path, stamp, digest FROM files")
         known = {path: (stamp, content) for path, stamp, content in rows}
         stamps = {path: self._stamp(path) for path in paths if path.isprintable()}
@@ -126,6 +135,11 @@ def _store(connection: sqlite3.Connection, path: str, stamp: str, rows: FileRows
 
 def indexed_roots(group: str) -> list[Path]:
     """List the trees of a group that were indexed and still exist."""
-    notes = sorted(index_folder(group).glob("*.root"))
-    roots = (Path(json.loads(text)) for note in notes if (text := note.read_text()))
-    return [root for root in roots if root.is_dir()]
+    roots = map(_noted, sorted(index_folder(group).glob("*.root")))
+    return [root for root in roots if root and root.is_dir()]
+
+
+def _noted(note: Path) -> Path | None:
+    with suppress(FileNotFoundError, ValueError, TypeError):
+        return Path(json.loads(note.read_bytes()))
+    return None

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from docshift.config import read_toml
+from docshift.config import UNREADABLE, parse_toml, read_within
 from docshift.syntax.language import Language
 
 # For each field of `Convention`, the settings that decide it, the strongest first.
@@ -37,6 +37,7 @@ _JAVASCRIPT: dict[str, tuple[str, ...]] = {
     "returns_label": (f"{_TAG_NAMES}.returns",),
     "raises_label": (f"{_TAG_NAMES}.throws",),
 }
+_DEEPEST = 8  # of the keys that are read
 _LABELS = ("param", "arg", "argument", "return", "returns", "throws", "exception")
 
 
@@ -45,7 +46,7 @@ def linter_rules(root: Path, folder: Path, language: Language) -> dict[str, Any]
     rules: dict[str, Any] = {}
     wanted = {"python": _PYTHON, "javascript": _JAVASCRIPT}.get(language.family, {})
     for place in (each for each in (folder, *folder.parents) if each.is_relative_to(root)):
-        settings = dict(_flatten("", _read_settings(place)))
+        settings = _read_settings(root, place)
         for name, keys in wanted.items():
             values = (_checked(name, settings[key]) for key in keys if key in settings)
             if (value := next((value for value in values if value is not None), None)) is not None:
@@ -68,14 +69,13 @@ def _checked(name: str, value: object) -> object:
     return value if isinstance(value, bool) else None
 
 
-def _read_settings(folder: Path) -> dict[str, Any]:
+def _read_settings(root: Path, folder: Path) -> dict[str, Any]:
     tools: dict[str, Any] = {}
     for name in SETTINGS_FILES:
         # A linter's broken settings are that linter's to report.
-        with suppress(OSError, ValueError, TypeError, AttributeError, configparser.Error):
-            if (folder / name).is_file():
-                tools |= _read_file(folder / name)
-    return tools
+        with suppress(*UNREADABLE, TypeError, AttributeError, configparser.Error):
+            tools |= _parsed(Path(name), read_within(root, folder / name))
+    return dict(_flatten("", tools))
 
 
 SETTINGS_FILES = (
@@ -85,11 +85,11 @@ SETTINGS_FILES = (
 )
 
 
-def _read_file(path: Path) -> dict[str, Any]:
+def _parsed(path: Path, raw: bytes) -> dict[str, Any]:
     if path.suffix == ".toml":
-        data = read_toml(path)
+        data = parse_toml(raw)
         return dict(data.get("tool", {})) if path.stem == "pyproject" else {"ruff": data}
-    text = path.read_text(encoding="utf-8-sig")
+    text = raw.decode("utf-8-sig")
     if path.name == "package.json":
         data = json.loads(text)
         return {"prettier": data.get("prettier"), "eslint": data.get("eslintConfig")}
@@ -102,7 +102,7 @@ def _read_file(path: Path) -> dict[str, Any]:
 
 def _flatten(prefix: str, table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     for key, value in table.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and prefix.count(".") < _DEEPEST:
             yield from _flatten(f"{prefix}{key}.", value)
         else:
             yield prefix + key.replace("_", "-"), value

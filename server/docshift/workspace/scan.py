@@ -3,24 +3,18 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
-from typing import Any
-
-from pathspec import GitIgnoreSpec
 
 from docshift.syntax.languages import language_of
-from docshift.workspace.domain import is_common_folder
-from docshift.workspace.git import git_text
+from docshift.workspace.domain import PROJECT_FILES, is_common_folder
+from docshift.workspace.ignore import folder_rules, matches, outer_rules, spec_of
 
 _FOREIGN = re.compile(
     r"(?i)\..*|_*(node_modules|bower_components|site-packages|vendor(ed|s)?|third[-_]?party"
     r"|pycache|testdata|generated)_*|.*\.egg-info"
 )
 _BUILT = ("build", "dist", "coverage", "out", "target", "obj")
-_PROJECT_FILE = re.compile(
-    r"\.git|package\.json|pyproject\.toml|setup\.py|pom\.xml|build\.gradle.*|.*\.csproj"
-)
+_TOPS = (".git", *PROJECT_FILES)
 _GENERATED_NAME = re.compile(
     r"(?i).*([.-]min|\.bundle|\.g|\.gen|\.pb|\.designer|[._]generated|_pb2?(_grpc)?)\.\w+"
 )
@@ -34,9 +28,6 @@ _TEST_PATH = re.compile(
     r"|(^|/)(test_[^/]*|tests?|conftest|[^/]*[._](test|spec))\.\w+$"
     r"|(?-i:[a-z.]Tests?(/|\.(java|cs|php)$))"
 )
-
-# Ignore patterns, each list with the folder that it is relative to.
-_Rules = tuple[tuple[str, GitIgnoreSpec], ...]
 
 
 def is_test_path(path: str) -> bool:
@@ -61,18 +52,11 @@ def scan(root: Path, exclude: Iterable[str] = (), within: Path | None = None) ->
 
     Ignored, vendored and built files are left out, and so are links and nested repositories.
     """
-    rules: _Rules = ()
-    if (root / ".git").exists():
-        config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
-        personal = git_text(root, "config", "--global", "--type=path", "core.excludesFile")
-        local = git_text(root, "rev-parse", "--git-path", "info/exclude") or ".git/info/exclude"
-        for file in (Path(personal) if personal else config / "git" / "ignore", root / local):
-            rules += _rules_in(file, "")
-    start = ""
+    rules, start = outer_rules(root), ""
     for step in (within or root).relative_to(root).parts:
-        rules += _rules_in(root / start / ".gitignore", start)
+        rules += folder_rules(root, start)
         start += step + "/"
-    excluded = _spec(exclude)
+    excluded = spec_of(exclude)
     pending = [(start, rules)]
     while pending:
         folder, rules = pending.pop()
@@ -84,23 +68,23 @@ def scan(root: Path, exclude: Iterable[str] = (), within: Path | None = None) ->
         if folder != start and not entries.keys().isdisjoint((".git", "pyvenv.cfg", "conda-meta")):
             continue
         if ".gitignore" in entries:
-            rules += _rules_in(root / folder / ".gitignore", folder)
+            rules += folder_rules(root, folder)
         for name, entry in sorted(entries.items()):
             path = folder + name
             if entry.is_dir(follow_symlinks=False):
                 path += "/"
                 if _is_foreign(name, entries, Path(entry)) or _is_loose(root, folder, within):
                     continue
-                if not _ignored(path, rules) and not excluded.match_file(path):
+                if not matches(path, rules) and not excluded.match_file(path):
                     pending.append((path, rules))
             elif language_of(Path(name)) and entry.is_file(follow_symlinks=False):
                 skipped = _GENERATED_NAME.fullmatch(name) or excluded.match_file(path)
-                if not skipped and not _ignored(path, rules):
+                if not skipped and not matches(path, rules):
                     yield path
 
 
 def is_excluded(path: str, exclude: Iterable[str]) -> bool:
-    return _spec(exclude).match_file(path)
+    return spec_of(exclude).match_file(path)
 
 
 def _is_loose(root: Path, folder: str, within: Path | None) -> bool:
@@ -109,27 +93,6 @@ def _is_loose(root: Path, folder: str, within: Path | None) -> bool:
 
 def _is_foreign(name: str, siblings: Iterable[str], path: Path) -> bool:
     if name in _BUILT:  # Only beside a project file: deeper down these are ordinary names.
-        at_top = any(map(_PROJECT_FILE.fullmatch, siblings))
+        at_top = any(each in _TOPS or each.endswith(".csproj") for each in siblings)
         return at_top and not (path / "__init__.py").exists()
     return bool(_FOREIGN.fullmatch(name))
-
-
-def _spec(patterns: Iterable[str]) -> GitIgnoreSpec:
-    valid: list[Any] = []
-    for pattern in patterns:
-        with suppress(ValueError, re.error):  # Git passes over a malformed pattern too.
-            valid += GitIgnoreSpec.from_lines([pattern], backend="simple").patterns
-    return GitIgnoreSpec(valid, backend="simple")
-
-
-def _rules_in(file: Path, folder: str) -> _Rules:
-    if not file.is_file() or not os.access(file, os.R_OK):
-        return ()
-    return ((folder, _spec(file.read_text("utf-8-sig", "replace").splitlines())),)
-
-
-def _ignored(path: str, rules: _Rules) -> bool:
-    for folder, spec in reversed(rules):
-        if (verdict := spec.check_file(path.removeprefix(folder)).include) is not None:
-            return verdict
-    return False

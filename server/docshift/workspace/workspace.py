@@ -18,6 +18,7 @@ from docshift.workspace.bank import Shelf, outside, shelves, starters
 from docshift.workspace.corpus_bank import CorpusBank, open_bank
 from docshift.workspace.domain import detect_domain
 from docshift.workspace.habits import Habits
+from docshift.workspace.ignore import ignored_now
 from docshift.workspace.index import Index, Progress, indexed_roots
 from docshift.workspace.ledger import Ledger
 from docshift.workspace.linters import linter_rules
@@ -107,13 +108,13 @@ class Workspace:
         query: Query,
         count: int,
         embed: Callable[[], bytes | None] = lambda: None,
-        installed: bool = True,
+        local: bool = True,
         inside: bool = True,
     ) -> list[Hit]:
         """Give at least `count` examples if there are that many, the best first.
 
         Those `inside` the repository come first, then the org's, then the banks'. `embed` gives
-        the query's vector. Installed packages and the user's bank may be private.
+        the query's vector. Only a `local` model sees installed packages and the user's bank.
         """
         embed = cache(embed)
 
@@ -129,15 +130,15 @@ class Workspace:
             yield own if related else [hit for hit in own if hit.related]
             yield _merged(self.siblings(), query, "org")
             yield own
-            if installed and (bank := self._corpus):
+            if local and (bank := self._corpus):
                 hits = searched(bank.index, bank.vectors, "bank")
                 yield outside(hits, self.domain, self.paths)
-            yield _merged(self._bank(query.family, installed), query, "bank")
+            yield _merged(self._bank(query.family, local), query, "bank")
             yield search(self._starters, replace(query, family="javascript"), "bank")
 
         found: dict[str, Hit] = {}
         for hits in widening():
-            for hit in hits:
+            for hit in hits if local else _fit_to_send(hits):
                 found.setdefault(hit.example.code, hit)
             if len(found) >= count:
                 break
@@ -177,6 +178,16 @@ class Workspace:
         paths = [path] if path.is_file() else [Path(p) for p in self.paths if p.startswith(prefix)]
         languages = Counter(filter(None, map(language_of, paths)))
         return max(languages, key=languages.__getitem__, default=None)
+
+
+def _fit_to_send(hits: list[Hit]) -> list[Hit]:
+    """An index may be older than a rule that ignores one of its files."""
+    private = [hit for hit in hits if hit.example.origin != "bank"]
+    ignored = {
+        index: ignored_now(index.root, (h.example.path for h in private if h.index is index))
+        for index in {hit.index for hit in private}
+    }
+    return [hit for hit in hits if hit.example.path not in ignored.get(hit.index, ())]
 
 
 def _merged(indexes: list[Index], query: Query, origin: str) -> list[Hit]:

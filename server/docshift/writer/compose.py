@@ -10,6 +10,7 @@ from docshift.comments.voice import voice_entry, voice_summary
 from docshift.config import SECTIONS
 from docshift.errors import SourceError
 from docshift.models.interface import Check, Model
+from docshift.syntax.limits import MAX_ENTRIES
 from docshift.workspace.example import Example
 from docshift.workspace.retrieve import Query
 from docshift.workspace.terms import words
@@ -22,6 +23,7 @@ from docshift.writer.tongue import ENGLISH_WORDS, is_english, is_foreign
 EXAMPLES = 4
 _RELATED = 12  # examples that show the repository's idiom, and whose descriptions may be reused
 _SAMPLES = 4
+_AT_ONCE = 32  # entries, each of which takes the model's memory until all are done
 _FIRM = 6.0  # nats
 
 Open = list[tuple[str, int, Entry]]  # entries that need a text, each with its section and place
@@ -48,6 +50,8 @@ class Composer:
 
         A new summary differs from those in `unlike`.
         """
+        if sum(len(outline.section(name)) for name in SECTIONS) > MAX_ENTRIES:
+            raise SourceError(f"it would pass the limit of {MAX_ENTRIES:,} entries")
         doc, asked = Doc(outline.summary), Doc()
         pending: Open = []
         for section in SECTIONS:
@@ -140,7 +144,10 @@ class Composer:
         damping, rejected = self._damping(shown), []
         slots = [entry_slot(section, entry) for section, _, entry in entries]
         slots = [replace(slot, damp=slot.damp + damping) for slot in slots]
-        texts = map(clean, self.model.fill(prefix, slots, self.check))
+        batches = (slots[n : n + _AT_ONCE] for n in range(0, len(slots), _AT_ONCE))
+        texts = (
+            clean(text) for each in batches for text in self.model.fill(prefix, each, self.check)
+        )
         for (section, number, entry), text in zip(entries, texts, strict=True):
             invented = unknown_names(text, self.source + entry.name)
             empty = not text or (entry.name and only_restates(text, entry.name))

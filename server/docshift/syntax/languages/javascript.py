@@ -136,9 +136,12 @@ def _owner_and_name(holder: Node, node: Node) -> tuple[str, str]:
         return "", name
     if name in ("module.exports", "exports"):
         return "", own_name or "default"
-    owner, _, name = re.sub(r"\[['\"]([\w$-]+)['\"]\]", r".\1", name).rpartition(".")
-    if "[" in name or "]" in name:
-        return "", own_name
+    target = re.sub(r"\[['\"]([\w$-]+)['\"]\]", r".\1", name)
+    owner, _, name = target.rpartition(".")
+    if target.endswith("]"):  # A computed key is its name, as in a class.
+        if own_name:
+            return "", own_name
+        owner, name = target[: target.index("[")], target[target.index("[") :]
     return re.sub(r"^(module\.)?exports\.?|\.prototype$", "", owner), name
 
 

@@ -25,6 +25,8 @@ from docshift.syntax.symbols import Placement, Symbol
 
 _DEFINITIONS = ("function_definition", "class_definition", "decorated_definition")
 _NO_VALUE = re.compile(r"['\"]?(\w+\.)?(None|NoReturn|Never)['\"]?")
+_COMMENT_RUN = re.compile(rb"(?m)^[ \t]*+#[^\n]*+(?:\s++#[^\n]*+)++")
+_LONG_RUN = 300  # lines
 
 
 def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
@@ -183,6 +185,15 @@ def _fingerprint(source: str) -> str | None:
             return None
 
 
+def _with_comments_joined(data: bytes) -> bytes:
+    """From each comment line, the grammar reads on to the last of its run."""
+
+    def joined(run: re.Match[bytes]) -> bytes:
+        return run[0].replace(b"\n", b" ") if run[0].count(b"\n") > _LONG_RUN else run[0]
+
+    return _COMMENT_RUN.sub(joined, data) if data.count(b"#") > _LONG_RUN else data
+
+
 PYTHON = Language(
     name="python",
     family="python",
@@ -198,5 +209,6 @@ PYTHON = Language(
     class_takes_params=True,
     builtins=lambda: [*dir(builtins), "__file__"],
     encoding=_encoding,
+    eased=_with_comments_joined,
     fingerprint=_fingerprint,
 )

@@ -1,0 +1,39 @@
+"""Limits that real code stays far below. Past them, time would grow faster than the file does."""
+
+from operator import sub
+
+from tree_sitter import Node
+
+from docshift.errors import SourceError
+from docshift.syntax.lines import Lines
+
+MAX_BYTES = 10 * 2**20
+MAX_LINE = 500_000  # bytes
+MAX_DEPTH = 5000  # of the syntax tree, in which a chain of operators or calls also nests
+MAX_LOOSE = 20_000  # pieces that one syntax error leaves side by side
+MAX_ENTRIES = 1000  # of one doc
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise SourceError(f"larger than the limit of {MAX_BYTES // 2**20} MB")
+
+
+def check_lines(lines: Lines) -> None:
+    if len(lines.data) > MAX_LINE:
+        lengths = list(map(sub, [*lines.starts[1:], len(lines.data)], lines.starts))
+        if (longest := max(lengths)) > MAX_LINE:
+            line = lengths.index(longest) + 1
+            raise SourceError(f"line {line} is longer than the limit of {MAX_LINE:,} bytes")
+
+
+def check_nesting(root: Node) -> None:
+    pending = [(root, 0)]
+    while pending:
+        node, depth = pending.pop()
+        if depth > MAX_DEPTH:
+            raise SourceError(f"its code is nested past the limit of {MAX_DEPTH:,} levels")
+        if node.is_error and node.child_count > MAX_LOOSE:
+            raise SourceError("a syntax error leaves too much open")
+        # A subtree is no deeper than it is large, so few need a visit.
+        pending += [(n, depth + 1) for n in node.children if depth + n.descendant_count > MAX_DEPTH]
