@@ -35,8 +35,8 @@ for (const path of readFileSync(0, "utf8").trim().split("\n")) {
     const needs = declared ? key !== overloaded : value && isNamedValue(node);
     if (declared) overloaded = node.body ? "" : key;
     const elsewhere = docs.length || siblings?.some((other) => twin(other) && other.jsDoc);
-    const last = node.jsDoc?.at(-1)?.getText() ?? (elsewhere ? "elsewhere" : "");
-    if (needs || node.jsDoc) rows.push(`D\t${+needs}\t${name}\t${last.replace(/\s/g, " ")}`);
+    const doc = node.jsDoc?.map((doc) => doc.getText()).join() ?? (elsewhere ? "elsewhere" : "");
+    if (needs || node.jsDoc) rows.push(`D\t${+needs}\t${name}\t${doc.replace(/\s/g, " ")}`);
     ts.forEachChild(node, visit);
     code.update(")");
   };

@@ -10,7 +10,8 @@ from support import DOCSHIFT, FakeModel, document, make_tree
 
 TOO_MUCH = {
     "large.py": ("x = 1\n" * 2_000_000, "limit of 10 MB"),
-    "wide.js": ("\n" * 9000 + "f();" * 150_000, "line 9001 is longer than the limit"),
+    "wide.js": ("\n" * 9000 + "f();" * 2_100_000, "line 9001 is longer than the limit"),
+    "packed.js": ("function f(){};" * 30_000, "line 1 passes the limit of 2,000 functions"),
     "deep.js": ("function f() {\n" * 100_000 + "}\n" * 100_000, "nested past the limit"),
     "brackets.py": ("x = " + "(\n" * 300_000 + "1" + "\n)" * 300_000, "nested past the limit"),
     "open.java": ("class A {\n" * 100_000, "leaves too much open"),

@@ -143,3 +143,27 @@ def test_overloads_are_one_symbol():
         ("v", 4, []),
         ("v", 5, ["x"]),
     ]
+
+
+def test_valid_typescript_that_the_grammar_lacks():
+    source = """
+        interface Box<in out A, out B = never> {
+          (a: A): B
+          /** Open it. */
+          <C extends A>(c: C): B // with
+          <D>(d: D): B
+          shut(): void
+        }
+        function load(a: import("x").T<U>) {
+          return sql<{ id: string }>`select`
+        }
+    """
+    parsed = parse(source, ".ts")
+    assert not parsed.root.has_error
+    assert [symbol.name for symbol in parsed.symbols] == ["Box", "shut", "load"]
+    assert parsed.symbols[-1].params[0].type == 'import("x").T<U>'
+
+
+def test_a_function_under_a_computed_key_is_named_by_it():
+    (symbol,) = parse("printers[Kind.Block] = (node) => node;", ".js").symbols
+    assert (symbol.owner, symbol.name) == ("printers", "[Kind.Block]")

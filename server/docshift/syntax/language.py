@@ -37,8 +37,9 @@ class Language:
     type_from_use: Callable[[str, str], str] = lambda name, code: ""
     # The encoding that a file's bytes declare.
     encoding: Callable[[bytes], str] = lambda _: "utf-8"
-    # A text with the same code at the same offsets, on which the grammar is faster.
+    # The same code at the same offsets: on which the grammar is faster, or finds fewer errors.
     eased: Callable[[bytes], bytes] = bytes
+    respelt: Callable[[bytes], bytes] = bytes
     # The program without its docs according to the language's own parser, if that accepts it.
     fingerprint: Callable[[str], str | None] = lambda _: None
 

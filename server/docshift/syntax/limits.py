@@ -1,5 +1,6 @@
 """Limits that real code stays far below. Past them, time would grow faster than the file does."""
 
+from collections import Counter
 from operator import sub
 
 from tree_sitter import Node
@@ -8,7 +9,8 @@ from docshift.errors import SourceError
 from docshift.syntax.lines import Lines
 
 MAX_BYTES = 10 * 2**20
-MAX_LINE = 500_000  # bytes
+MAX_LINE = 8_000_000  # bytes, which leaves room for an embedded asset
+MAX_ON_A_LINE = 2000  # functions and classes
 MAX_DEPTH = 5000  # of the syntax tree, in which a chain of operators or calls also nests
 MAX_LOOSE = 20_000  # pieces that one syntax error leaves side by side
 MAX_ENTRIES = 1000  # of one doc
@@ -25,6 +27,13 @@ def check_lines(lines: Lines) -> None:
         if (longest := max(lengths)) > MAX_LINE:
             line = lengths.index(longest) + 1
             raise SourceError(f"line {line} is longer than the limit of {MAX_LINE:,} bytes")
+
+
+def check_crowding(scopes: list[Node], lines: Lines) -> None:
+    if len(scopes) > MAX_ON_A_LINE:
+        ((line, count),) = Counter(lines.line_at(n.start_byte) + 1 for n in scopes).most_common(1)
+        if count > MAX_ON_A_LINE:
+            raise SourceError(f"line {line} passes the limit of {MAX_ON_A_LINE:,} functions")
 
 
 def check_nesting(root: Node) -> None:

@@ -8,7 +8,7 @@ from functools import cached_property
 from tree_sitter import Node, Query, QueryCursor
 
 from docshift.syntax.language import Language
-from docshift.syntax.limits import MAX_BYTES, check_lines, check_size
+from docshift.syntax.limits import MAX_BYTES, check_crowding, check_lines, check_size
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope
 from docshift.syntax.recovery import parse_tolerantly
@@ -27,12 +27,13 @@ class Parsed:
         check_lines(self.lines)
         # The grammars do not take a lone CR as a line end. Offsets stay the same.
         plain = re.sub(rb"\r(?!\n)", b"\n", self.data)
-        self.root, self._hidden = parse_tolerantly(language.eased(plain), language.grammar)
+        self.root, self._hidden = parse_tolerantly(plain, language)
 
     @cached_property
     def symbols(self) -> list[Symbol]:
-        symbols = []
-        for scope in self.scopes(self.language.symbols_query)[1:]:
+        symbols, scopes = [], self.scopes(self.language.symbols_query)[1:]
+        check_crowding([scope.node for scope in scopes], self.lines)
+        for scope in scopes:
             symbol = scope.symbol = self.language.read_symbol(scope, self.lines)
             if symbol is None:
                 continue

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node, Parser
 
+from docshift.syntax.language import Language
 from docshift.syntax.limits import check_nesting
 
 _MAX_TRIES = 16
@@ -14,24 +15,34 @@ _MAX_BYTES = 2**20
 _OPENS_TEXT = re.compile(rb"\"\"\"|'''|`|/\*|\*/")
 
 
-def parse_tolerantly(data: bytes, grammar: Language) -> tuple[Node, list[int]]:
+def parse_tolerantly(real: bytes, language: Language) -> tuple[Node, list[int]]:
     """Give the tree, and the offset of each line that was hidden from the parser to get it."""
-    parser = Parser(grammar)
-    root = parser.parse(data).root_node
-    check_nesting(root)
-    hidden: list[int] = []
-    if not root.has_error or len(data) > _MAX_BYTES:
+    parser = Parser(language.grammar)
+
+    def parse(data: bytes) -> Node:
+        if data == real:
+            root = parser.parse(real).root_node
+        else:  # Nodes read their text from this buffer when asked, and so give the real one.
+            root = parser.parse(buffer := bytearray(data)).root_node
+            buffer[:] = real
+        check_nesting(root)
+        return root
+
+    root, hidden = parse(data := language.eased(real)), list[int]()
+    if not root.has_error:
         return root, hidden
     errors = error_spans(root)
-    for start, end in islice(_dangling_lines(data), _MAX_TRIES):
-        patched = data[:start] + b"_".ljust(end - start) + data[end:]
-        candidate = parser.parse(patched).root_node
-        if _size(remaining := error_spans(candidate)) < _size(errors):
-            check_nesting(candidate)
-            data, root, errors = patched, candidate, remaining
-            hidden.append(start)
+    if (respelt := language.respelt(data)) != data:
+        candidate = parse(respelt)
+        if _size(remaining := error_spans(candidate)) <= _size(errors):
+            data, root, errors = respelt, candidate, remaining
+    for start, end in islice(_dangling_lines(data), _MAX_TRIES if len(data) <= _MAX_BYTES else 0):
         if not errors:
             break
+        candidate = parse(patched := data[:start] + b"_".ljust(end - start) + data[end:])
+        if _size(remaining := error_spans(candidate)) < _size(errors):
+            data, root, errors = patched, candidate, remaining
+            hidden.append(start)
     return root, hidden
 
 

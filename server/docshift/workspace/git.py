@@ -18,7 +18,7 @@ def git(folder: Path, *arguments: str) -> bytes | None:
         "GIT_ALLOW_PROTOCOL": "",
     }
     # So would a bare name on Windows, which looks in the current folder first.
-    found = (shutil.which(Path(each, "git.exe" if os.name == "nt" else "git")) for each in entries)
+    found = (shutil.which(str(Path(each, _PROGRAM))) for each in entries)
     if (program := next(filter(None, found), None)) is None:
         return None
     command = [program, "-c", "core.fsmonitor=false", "-C", str(folder), *arguments]
@@ -31,6 +31,7 @@ def git(folder: Path, *arguments: str) -> bytes | None:
     return done.stdout if done.returncode == 0 else None
 
 
+_PROGRAM = "git.exe" if os.name == "nt" else "git"
 # Set inside git's hooks, where they would hide the folder asked about.
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 

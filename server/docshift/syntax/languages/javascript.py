@@ -10,6 +10,7 @@ from tree_sitter import Node
 from docshift.syntax.language import Language
 from docshift.syntax.languages.javascript_facts import read_facts
 from docshift.syntax.languages.javascript_types import type_from_use
+from docshift.syntax.languages.typescript_gaps import respelt
 from docshift.syntax.leading import Marker, doc_above, placement_above
 from docshift.syntax.lines import Lines
 from docshift.syntax.modules import script_module
@@ -81,6 +82,7 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
         overrides="override" in words or f"super.{name}(" in text(node),
         broken=any(c.has_error for c in holder.children if c.end_byte <= node.start_byte),
     )
+    symbol.broken |= root.has_error and _may_be_misread(node, first, lines)
     symbol.private = name.startswith(("_", "#")) or "private" in words
     if symbol.kind in ("function", "class") and not owner:
         symbol.private |= _unexported(name, anchor, scope.file)
@@ -89,6 +91,13 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
     else:
         read_facts(symbol, scope, signature)
     return symbol
+
+
+def _may_be_misread(node: Node, first: Node, lines: Lines) -> bool:
+    """After an error, a call can pass for a signature, and a statement's end for a statement."""
+    untyped = node.type == "method_signature" and not node.child_by_field_name("return_type")
+    stranded = first.parent is not None and first.parent.is_error
+    return untyped or (stranded and bool(lines.before(first.start_byte).strip()))
 
 
 def _holder(node: Node) -> Node | None:
@@ -253,6 +262,7 @@ TYPESCRIPT = replace(
     styles=("tsdoc", "jsdoc"),
     load_grammar=tree_sitter_typescript.language_typescript,
     queries=("javascript.scm", "typescript.scm"),
+    respelt=respelt,
 )
 TSX = replace(
     TYPESCRIPT,
