@@ -1,5 +1,7 @@
 """Failures that a user is told about in one line."""
 
+import sqlite3
+
 
 class DocshiftError(Exception):
     """A failure whose message is ready to show."""
@@ -19,6 +21,10 @@ class ModelError(DocshiftError):
 
 class Cancelled(Exception):
     """The caller no longer wants the result."""
+
+
+# What is told to the user in a line, and is no fault of the program.
+EXPECTED = (DocshiftError, OSError, sqlite3.Error)
 
 
 def is_out_of_gpu_memory(error: RuntimeError) -> bool:

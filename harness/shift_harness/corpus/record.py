@@ -1,13 +1,13 @@
 """The one form that every corpus takes."""
 
 import posixpath
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from docshift.cache import digest
+from shift_harness.groups import group_by
 from shift_harness.inputs import DataError
 
 FORMAT_VERSION = 1
@@ -55,7 +55,4 @@ class Corpus:
 
 
 def grouped(records: Iterable[Record], granularity: str) -> dict[str, list[Record]]:
-    domains = defaultdict(list)
-    for record in records:
-        domains[record.domain(granularity)].append(record)
-    return dict(domains)
+    return group_by(records, lambda record: record.domain(granularity))

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from shift_harness.groups import group_by
 from shift_harness.metrics.bootstrap import Estimate, Tally, Trials, paired, verdict
 from shift_harness.metrics.tasks import METRICS, headline, headline_score
 from shift_harness.report.scores import pair_of, scores_of, section_of, signature_of
 from shift_harness.runs.log import FORMAT_VERSION, Sample
 from shift_harness.structure import paper
 from shift_harness.structure.arms import CHOICES, baseline
-from shift_harness.structure.datasets import grouped
 from shift_harness.structure.protocol import LABELLED
 
 _KINDS = ("majority", "untrained", "clean", "swap", "recover")
@@ -22,7 +22,7 @@ _OWN_SPLIT = "The split is not the benchmark's, so scores are not comparable wit
 
 
 def results(settings: dict[str, Any], samples: Sequence[Sample]) -> dict[str, Any]:
-    by_section = sorted(grouped(samples, section_of).items())
+    by_section = sorted(group_by(samples, section_of).items())
     sections = [_Section(name, each, settings) for name, each in by_section]
     return {
         "format": FORMAT_VERSION,
@@ -59,19 +59,19 @@ class _Section:
         self.details = samples[0].details
         self._backbone = paper.backbone(self.details["model"], self.details["architecture"])
         # A run that was killed while it logged may have part of a trial, which does not count.
-        trials = grouped(samples, lambda sample: (sample.method, sample.details["trial"]))
+        trials = group_by(samples, lambda sample: (sample.method, sample.details["trial"]))
         whole = max(map(len, trials.values()))
         kept = [trials[key] for key in sorted(trials) if len(trials[key]) == whole]
-        arms = grouped(kept, lambda trial: trial[0].method)
+        arms = group_by(kept, lambda trial: trial[0].method)
         self._samples = {arm: arms[arm] for arm in sorted(arms, key=_order)}
         self.arms = {
             arm: Trials(list(map(self._tally, each))) for arm, each in self._samples.items()
         }
-        self.learnt = self._lead() is not None and self._verdict(self._lead()) == "reproduced"
+        self.learnt = self._verdict(self._lead()) == "reproduced"
 
     def _tally(self, samples: Sequence[Sample]) -> Tally:
         metrics = {name: m for name, m in METRICS[self.task].items() if name != "parroted"}
-        clusters = grouped(samples, lambda sample: sample.domain).items()
+        clusters = group_by(samples, lambda sample: sample.domain).items()
         return Tally(metrics, {name: list(map(pair_of, each)) for name, each in clusters})
 
     def _paper(self, arm: str) -> float | None:
@@ -99,7 +99,7 @@ class _Section:
     def rows(self) -> Iterator[dict[str, Any]]:
         for arm, trials in self._samples.items():
             tally, details = self.arms[arm], [trial[0].details for trial in trials]
-            languages = grouped((s for trial in trials for s in trial), lambda s: s.language)
+            languages = group_by((s for trial in trials for s in trial), lambda s: s.language)
             shares = [each["exemplars"] for each in details if each["exemplars"] is not None]
             yield {
                 "task": self.task,
@@ -142,7 +142,7 @@ def _finding(
 
 def _across_sizes(sections: Sequence[_Section]) -> Iterator[dict[str, Any]]:
     """The paper finds that exemplars gain more over random samples as the model grows."""
-    for dataset, alike in grouped(sections, lambda section: section.details["dataset"]).items():
+    for dataset, alike in group_by(sections, lambda section: section.details["dataset"]).items():
         for small, large in pairwise(sorted(alike, key=lambda each: each.details["parameters"])):
             for ours in (arm for arm in small.arms if "exemplars" in arm):
                 arms = ours, ours.replace("exemplars", "random")

@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from shift_harness.structure.datasets import grouped
+from shift_harness.groups import group_by
 from shift_harness.structure.efficiency import Measure, measure_all
 from shift_harness.structure.files import Item
 from shift_harness.structure.protocol import LABELLED, Protocol
@@ -59,7 +59,7 @@ class Chooser:
 
     def __init__(self, items: Sequence[Item], protocol: Protocol) -> None:
         self._items, self._protocol = items, protocol
-        self._pools = list(grouped(range(len(items)), lambda n: items[n].language).values())
+        self._pools = list(group_by(range(len(items)), lambda n: items[n].language).values())
         self._measured = cache(self._measure)
 
     def choose(self, choice: str, share: float, trial: int) -> list[int]:
@@ -80,7 +80,7 @@ class Chooser:
         if choice != "length":
             return exemplars
         stratum = (np.log(length.clip(1)) // np.log(_STRATUM)).tolist()
-        strata = grouped(pool, stratum.__getitem__)
+        strata = group_by(pool, stratum.__getitem__)
         wanted = Counter(stratum[number] for number in exemplars)
         return [n for key, size in wanted.items() for n in chance.sample(strata[key], size)]
 

@@ -1,24 +1,20 @@
 """A task's data, split and cut to a run's size. Each direction or language is a dataset."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from pathlib import Path
-from typing import TypeVar
 
 from docshift.cache import digest
 from docshift.errors import DocshiftError, SettingsError
 from docshift.workspace.index import Progress
 from shift_harness.corpus.load import DEFAULT, load_corpus
 from shift_harness.corpus.record import Record
+from shift_harness.groups import group_by
 from shift_harness.inputs import DataError
 from shift_harness.structure import files
 from shift_harness.structure.files import Item, Partitions
 from shift_harness.structure.protocol import Protocol
-
-T = TypeVar("T")
-K = TypeVar("K")
 
 _TEST, _VALID = 0.2, 0.1  # of data that comes unsplit
 _CLONE_TEST = 0.35  # of the functions, which leaves a fifth of the usable pairs
@@ -57,7 +53,7 @@ def load_datasets(
 def _read(task: str, sources: Sequence[str], progress: Progress) -> dict[str, Dataset]:
     if task == "summarize":
         records = load_corpus(sources or [DEFAULT], progress).with_code().records
-        languages = grouped(records, lambda record: record.language)
+        languages = group_by(records, lambda record: record.language)
         return {name: _summaries(languages[name]) for name in sorted(languages)}
     folder = Path(sources[0])
     if task == "translate":
@@ -67,22 +63,15 @@ def _read(task: str, sources: Sequence[str], progress: Progress) -> dict[str, Da
     return {"c": _split(files.read_defects(folder))}
 
 
-def grouped(things: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    groups = defaultdict(list)
-    for thing in things:
-        groups[key(thing)].append(thing)
-    return dict(groups)
-
-
 def _summaries(records: list[Record]) -> Dataset:
     if any(record.held_out for record in records):  # the default corpus
-        parts = grouped(
+        parts = group_by(
             records, lambda r: "test" if r.held_out else "train" if r.train else "valid"
         )
         items = {name: list(map(Item.of, each)) for name, each in parts.items()}
         if "train" in items:
             return replace(_split(items), published=False)
-    parts = grouped(records, lambda r: "train" if r.train else "valid" if r.valid else "test")
+    parts = group_by(records, lambda r: "train" if r.train else "valid" if r.valid else "test")
     many = len({record.domain("repo") for record in records}) >= _ENOUGH_REPOS
     return _split(
         {name: list(map(Item.of, each)) for name, each in parts.items()},
@@ -114,7 +103,7 @@ def _split(
     if not any(given.values()):
         raise DataError("the files are empty")
     published = bool(given.get("train") and given.get("test"))
-    parts = given if published else grouped(chain(*given.values()), side)
+    parts = given if published else group_by(chain(*given.values()), side)
     train, valid, test = (
         sorted({item.id: item for item in parts.get(name, [])}.values(), key=lambda i: digest(i.id))
         for name in files.PARTITIONS

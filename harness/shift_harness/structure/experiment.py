@@ -14,11 +14,12 @@ from docshift.models.adapters import revision
 from docshift.models.choice import ModelChoice
 from docshift.models.download import locate
 from docshift.workspace.index import Progress
+from shift_harness.groups import group_by
 from shift_harness.runs.answers import code_digest, short_name
 from shift_harness.runs.log import Run, Sample
 from shift_harness.runs.schedule import Scheduler
 from shift_harness.structure.arms import Arm, Chooser
-from shift_harness.structure.datasets import Dataset, grouped
+from shift_harness.structure.datasets import Dataset
 from shift_harness.structure.files import Item
 from shift_harness.structure.protocol import Protocol
 
@@ -74,7 +75,7 @@ class Experiment:
                 progress(count, total)
 
     def _cells(self, done: set[str]) -> Iterator[Cell]:
-        families = grouped(self.arms, lambda arm: arm.after or arm).values()
+        families = group_by(self.arms, lambda arm: arm.after or arm).values()
         for name, data in self.datasets.items():
             chooser = Chooser(data.train, self.protocol)
             for choice, trial, arms in product(self.choices, range(self.protocol.trials), families):

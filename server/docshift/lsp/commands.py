@@ -1,14 +1,13 @@
 """Carry out an action: at a symbol, or on a whole file."""
 
 import asyncio
-import sqlite3
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
 from lsprotocol import types
 
-from docshift.errors import Cancelled, DocshiftError, SourceError, describe
+from docshift.errors import EXPECTED, Cancelled, SourceError, describe
 from docshift.lsp.actions import WRITE_FILE, Action
 from docshift.lsp.buffers import Anywhere, Buffer, Place
 from docshift.lsp.delivery import deliver
@@ -83,7 +82,7 @@ def _claiming(ls: Session, claim: tuple[str, str, int], failure: str) -> Iterato
         yield
     except Cancelled:
         pass
-    except (DocshiftError, OSError, sqlite3.Error) as error:
+    except EXPECTED as error:
         ls.tell(f"{failure}: {describe(error)}", types.MessageType.Warning)
     finally:
         ls.writing.discard(claim)

@@ -2,11 +2,10 @@
 
 import asyncio
 import logging
-import sqlite3
 
 from lsprotocol import types
 
-from docshift.errors import DocshiftError, describe
+from docshift.errors import EXPECTED, describe
 from docshift.lsp.buffers import Buffer
 from docshift.lsp.job import in_thread
 from docshift.lsp.session import Session
@@ -53,7 +52,7 @@ async def _check(ls: Session, uri: str, buffer: Buffer) -> None:
     try:
         document = await ls.document(uri, buffer)
         found = await in_thread(lambda: current_findings(document))
-    except (DocshiftError, OSError, sqlite3.Error) as error:
+    except EXPECTED as error:
         logging.getLogger(__name__).warning("%s is not checked: %s", uri, describe(error))
         found = []
     marks = [diagnostic(buffer, finding) for finding in found]

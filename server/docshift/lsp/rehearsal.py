@@ -1,12 +1,11 @@
 """Write the doc under a resting cursor ahead of need, so that asking for it is instant."""
 
 import asyncio
-import sqlite3
 import threading
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from docshift.errors import Cancelled, DocshiftError
+from docshift.errors import EXPECTED, Cancelled
 from docshift.lsp.switches import is_on
 from docshift.models.interface import Check
 
@@ -48,6 +47,6 @@ async def _after_a_rest(work: Work, stopped: threading.Event) -> None:
 
     await asyncio.sleep(_REST_SECONDS)
     # If the user does ask, the same fault will be met again and reported.
-    with suppress(Cancelled, DocshiftError, OSError, sqlite3.Error):
+    with suppress(Cancelled, *EXPECTED):
         check()
         await work(check)

@@ -9,7 +9,7 @@ from typing import Any
 
 from lsprotocol import types
 
-from docshift.errors import DocshiftError
+from docshift.errors import EXPECTED
 from docshift.lsp import adapting, commands, diagnostics, examples, offers, suggestions
 from docshift.lsp.actions import ACTIONS, WRITE_FILE
 from docshift.lsp.buffers import Buffer
@@ -66,7 +66,7 @@ async def _status(ls: Session, params: Any) -> dict[str, Any] | None:
     try:
         workspace = await asyncio.shield(ls.workspaces.get(root))
         return await in_thread(lambda: status(workspace, path, buffer.language, ls.writer))
-    except DocshiftError:  # Asking for a doc shows the reason.
+    except EXPECTED:  # Asking for a doc shows the reason.
         return None
 
 

@@ -13,7 +13,7 @@ from pygls.uris import to_fs_path
 
 from docshift import __version__
 from docshift.cache import cache_folder
-from docshift.errors import Cancelled, DocshiftError, describe
+from docshift.errors import EXPECTED, Cancelled, describe
 from docshift.lsp.buffers import Buffer
 from docshift.lsp.job import Job, in_thread
 from docshift.lsp.rehearsal import Rehearsal
@@ -93,7 +93,7 @@ class Session(LanguageServer):
                 async with Job(self, "Indexing similar code") as job:
                     build = partial(self.writer.build_vectors, downloading=job.downloading)
                     await in_thread(lambda: build(workspace, check=job.check))
-        except (Cancelled, DocshiftError) as error:
+        except (Cancelled, *EXPECTED) as error:
             logging.getLogger(__name__).warning("retrieving without vectors: %s", describe(error))
         self.rehearsal.repeat()
 

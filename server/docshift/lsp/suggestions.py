@@ -1,12 +1,11 @@
 """Offer a doc when its opening mark is typed: as ghost text, or as a completion item."""
 
 import logging
-import sqlite3
 from dataclasses import dataclass
 
 from lsprotocol import types
 
-from docshift.errors import Cancelled, DocshiftError, SourceError, describe
+from docshift.errors import EXPECTED, Cancelled, DocshiftError, SourceError, describe
 from docshift.lsp.actions import WRITE_DOC
 from docshift.lsp.buffers import Buffer
 from docshift.lsp.job import Job, in_thread
@@ -123,7 +122,7 @@ async def _docs(ls: Session, begun: _Begun, job: Job, count: int) -> list[str]:
         return []
     except SourceError as error:
         logging.getLogger(__name__).warning("no suggestion for %s: %s", symbol.name, error)
-    except (DocshiftError, OSError, sqlite3.Error) as error:
+    except EXPECTED as error:
         ls.tell_once(f"no suggestions: {describe(error)}", types.MessageType.Warning)
     if drafts:
         ls.remember(begun.uri, drafts[0])

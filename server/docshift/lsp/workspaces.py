@@ -2,12 +2,11 @@
 
 import asyncio
 import logging
-import sqlite3
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-from docshift.errors import DocshiftError
+from docshift.errors import EXPECTED
 from docshift.lsp.job import in_thread
 from docshift.workspace.workspace import Workspace
 
@@ -48,7 +47,7 @@ class Workspaces:
             while root in self._stale:
                 self._stale.discard(root)
                 await in_thread(workspace.refresh)
-        except (DocshiftError, OSError, sqlite3.Error):
+        except EXPECTED:
             # The next request opens it again, and says what is wrong.
             self._opened.pop(root, None)
         self._changed()

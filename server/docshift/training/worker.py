@@ -6,14 +6,13 @@ the server has gone, the next write ends it.
 
 import json
 import os
-import sqlite3
 import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
 from docshift.cache import cache_folder
-from docshift.errors import DocshiftError, describe
+from docshift.errors import EXPECTED, describe
 from docshift.models.choice import choose_model
 from docshift.models.priority import LOWEST, lower_priority
 from docshift.training.adapt import Request, adapt
@@ -51,7 +50,7 @@ def main() -> None:
             print,
         )
         say(message=outcome.message)
-    except (DocshiftError, OSError, sqlite3.Error) as error:
+    except EXPECTED as error:
         say(error=describe(error))
 
 
