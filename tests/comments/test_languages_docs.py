@@ -149,3 +149,10 @@ def test_go_gets_a_blank_line_and_a_doc_that_starts_with_the_name(tmp_path):
     root = make_tree(tmp_path, {"a.go": "package a\nfunc Draw() {\n}\n"})
     text = document(root, "a.go", "Draw", FakeModel("empties the tank"))
     assert text == "package a\n\n// Draw empties the tank.\nfunc Draw() {\n}\n"
+
+
+def test_a_c_sharp_doc_goes_above_a_conditional_attribute(tmp_path):
+    source = "class A {\n#if X\n#if Y\n  [Safe]\n#endif\n  public void F() {}\n#endif\n}\n"
+    text = document(make_tree(tmp_path, {"a.cs": source}), "a.cs", "F")
+    doc = "  /// <summary>\n  /// Frobnicate it.\n  /// </summary>\n"
+    assert text == source.replace("#if Y", f"{doc}#if Y")

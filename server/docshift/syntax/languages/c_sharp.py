@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import tree_sitter_c_sharp
 from tree_sitter import Node
@@ -47,6 +48,9 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
     operator = field_text(node, "operator") or field_text(node, "type")
     name = field_text(node, "name") or ("this[]" if form == "indexer" else f"operator {operator}")
     symbol = declare(scope, lines, _MARKER, name, _KINDS.get(form, "class"))
+    if not symbol.doc and (opening := _conditional_attributes(node)):
+        at = lines.start(lines.line_at(opening.start_byte))
+        symbol.placement = replace(symbol.placement, start=at, end=at)
     words = {text(each) for each in node.children if each.type == "modifier"}
     in_interface = scope.outer and scope.outer.node.type == "interface_declaration"
     symbol.private = "private" in words or not (in_interface or words & {"public", "protected"})
@@ -61,6 +65,15 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
     symbol.returns = not symbol.yields and not _NO_VALUE.fullmatch(symbol.return_type)
     symbol.raises = escaping(scope, _raised, _caught)
     return symbol
+
+
+def _conditional_attributes(node: Node) -> Node | None:
+    """Find an `#if` that ends among a member's attributes. Other builds would lack a doc in it."""
+    kinds, opening = [each.type for each in node.children], None
+    for _ in range(kinds.count("preproc_endif") - kinds.count("preproc_if")):
+        if (above := (opening or node).prev_sibling) and above.type == "preproc_if":
+            opening = above
+    return opening
 
 
 def _params(parameters: Node | None) -> Iterator[Param]:
