@@ -1,12 +1,11 @@
 """The code actions at a position."""
 
-import sqlite3
 from contextlib import suppress
 from functools import partial
 
 from lsprotocol import types
 
-from docshift.errors import DocshiftError
+from docshift.errors import EXPECTED
 from docshift.lsp import examples
 from docshift.lsp.actions import ACTIONS, IMPLEMENT, MEND, REWRITE, WRITE_DOC, WRITE_FILE
 from docshift.lsp.buffers import Buffer
@@ -43,7 +42,7 @@ async def offer(ls: Session, params: types.CodeActionParams) -> list[types.CodeA
         action(each.title, each.command) for each in (WRITE_DOC, IMPLEMENT) if subjects[each]
     ]
     symbol, indexed = subjects[MEND], ls.workspaces.get(ls.locate(uri)[1]).done()
-    with suppress(DocshiftError, OSError, sqlite3.Error):
+    with suppress(*EXPECTED):
         if symbol and symbol.doc and indexed:
             document = await ls.document(uri, buffer)
             if stale := await in_thread(lambda: current_findings(document, symbol)):

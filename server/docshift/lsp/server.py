@@ -1,6 +1,7 @@
 """The server's features, and its start."""
 
 import asyncio
+import gc
 import logging
 import os
 import sys
@@ -36,6 +37,7 @@ def _opened(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
 
 
 def _changed(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
+    ls.forget_notifications()
     if buffer := ls.buffers.get(uri := params.text_document.uri):
         ls.buffers[uri] = buffer.changed(params)
         ls.rehearsal.stop()
@@ -99,4 +101,8 @@ def serve() -> None:
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
     # It warns of each request that was answered before its cancellation came: most, while typing.
     logging.getLogger("pygls.protocol.json_rpc").setLevel(logging.ERROR)
-    create_server().start_io(sys.stdin.buffer, protocol)
+    server = create_server()
+    # Old trees wait for a full collection, which is put off for longer the more objects there are.
+    gc.freeze()
+    gc.set_threshold(700, 5, 0)
+    server.start_io(sys.stdin.buffer, protocol)

@@ -51,6 +51,12 @@ class Session(LanguageServer):
     def status_changed(self) -> None:
         self.protocol.notify("docshift/statusChanged", {})
 
+    def forget_notifications(self) -> None:
+        """pygls keeps a finished future for each one, and so for every key that is typed."""
+        futures = self.protocol._request_futures
+        for key in [key for key, future in futures.items() if future.done()]:
+            del futures[key]
+
     def _warn(self, message: str) -> None:
         """Tell the user from any thread."""
         assert self.loop, "it is set on initializing"

@@ -1,0 +1,28 @@
+import gc
+from concurrent.futures import Future
+
+from lsprotocol import types
+
+from docshift.lsp.server import create_server
+
+
+async def test_keystrokes_leave_nothing_behind(tmp_path):
+    protocol, uri = create_server().protocol, (tmp_path / "a.txt").as_uri()
+    start = types.InitializeParams(types.ClientCapabilities())
+    protocol.handle_message(types.InitializeRequest(1, start))
+    item = types.TextDocumentItem(uri, "plaintext", 0, "")
+    protocol.handle_message(
+        types.DidOpenTextDocumentNotification(types.DidOpenTextDocumentParams(item))
+    )
+
+    def futures_after(keys):
+        for version in range(keys):
+            change = types.TextDocumentContentChangeWholeDocument("a")
+            document = types.VersionedTextDocumentIdentifier(version, uri)
+            params = types.DidChangeTextDocumentParams(document, [change])
+            protocol.handle_message(types.DidChangeTextDocumentNotification(params))
+        gc.collect()
+        return sum(type(each) is Future for each in gc.get_objects())
+
+    assert futures_after(10) >= futures_after(200)
+    assert protocol.workspace.get_text_document(uri).version == 199
