@@ -117,8 +117,8 @@ def test_a_run_swaps_only_training_data_and_resumes_alike(tmp_path, monkeypatch)
     assert results(run.settings(), run.samples())["rows"][-1]["method"] == "recover-exemplars"
     experiment.run(run, lambda *_: None, Scheduler())
     assert run.samples() == whole
-    scored = results(run.settings(), whole)
-    assert [row["method"] for row in scored["rows"]] == [
+    report = results(run.settings(), whole)
+    assert [row["method"] for row in report["rows"]] == [
         "majority",
         "clean",
         "swap-30",
@@ -131,23 +131,37 @@ def test_a_run_swaps_only_training_data_and_resumes_alike(tmp_path, monkeypatch)
         "length-20",
         "raw-ast-20",
     ]
-    assert "not comparable with published" in render_page(scored, whole)
+    assert "not comparable with published" in render_page(report, whole)
+
+
+def samples_of(size=1, **accuracies):
+    """Make up a model's samples, where each arm is right so often in each of its trials."""
+    for name, trials in accuracies.items():
+        for trial, share in enumerate(trials):
+            details = {"model": f"m{size}", "architecture": "encoder", "parameters": size}
+            details |= {"dataset": "c", "trial": trial, "trained_on": 1, "exemplars": None}
+            for n in range(400):
+                arm, output = name.replace("_", "-"), str(int(n < 4 * share))
+                yield Sample(
+                    "", "defect", arm, str(n), "", "", "c", "", "1", output, details=details
+                )
+
+
+def scored(samples):
+    return results({"task": "defect", "split": "own", "recover_from": 100}, list(samples))
 
 
 def verdicts(**accuracies):
-    """Give the findings where each arm is right so often in each of its trials."""
-    samples = []
-    for name, trials in accuracies.items():
-        for trial, share in enumerate(trials):
-            details = {"model": "m", "architecture": "encoder", "parameters": 1, "dataset": "c"}
-            details |= {"trial": trial, "trained_on": 1, "exemplars": None}
-            arm, outputs = name.replace("_", "-"), (str(int(n < 4 * share)) for n in range(400))
-            samples += [
-                Sample("", "defect", arm, str(n), str(n), "", "c", "", "1", output, details=details)
-                for n, output in enumerate(outputs)
-            ]
-    scored = results({"task": "defect", "split": "own", "recover_from": 100}, samples)
-    return [each["verdict"] for each in scored["findings"]], scored["notes"]
+    found = scored(samples_of(**accuracies))
+    return [each["verdict"] for each in found["findings"]], found["notes"]
+
+
+def test_backbones_are_compared_by_size():
+    common = {"majority": [50], "clean": [90, 90], "random_10": [60, 60]}
+    small, large = (samples_of(n, **common, exemplars_10=[60 + n] * 2) for n in (2, 12))
+    finding = scored([*large, *small])["findings"][-1]
+    assert "with m12" in finding["claim"]
+    assert (finding["value"], finding["verdict"]) == (pytest.approx(10), "reproduced")
 
 
 def test_verdicts_need_a_model_that_learnt_and_trials_that_agree():

@@ -128,5 +128,5 @@ def _limited(name: str, data: Dataset, protocol: Protocol) -> Dataset:
     if not (train and test):
         counts = f"{len(train)} samples to train on and {len(test)} to test"
         raise DataError(f"{name}: too little data, with {counts}; {files.expected(protocol.task)}")
-    valid = cut(data.valid, protocol.dev) if protocol.checks else []
+    valid = cut(data.valid[: protocol.dev or None], protocol.samples) if protocol.checks else []
     return Dataset(train, valid, test, data.published)

@@ -21,7 +21,7 @@ class Protocol:
     dropout: bool = True
     training: int = 0  # a limit
     dev: int = 0  # a limit
-    samples: int = 0  # a limit on those tested
+    samples: int = 0  # a limit on those tested, and on dev too
     longest: int = 0  # a limit on a function's characters, or its translation's
     together: bool = False  # whether one model summarizes all languages
     trials: int = 2
