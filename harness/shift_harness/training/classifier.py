@@ -18,6 +18,7 @@ _BATCH = 32
 class Classifier(torch.nn.Module):
     def __init__(self, folder: Path, device: str, inputs: int, tokens: int) -> None:
         super().__init__()
+        transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
         model, self._tokenizer = load_pretrained(
             folder, device, torch.float32, transformers.AutoModel
         )
