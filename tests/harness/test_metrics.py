@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from docshift.scores.bleu import is_parroted, smoothed_bleu
+from shift_harness.corpus.fragment import LANGUAGES
 from shift_harness.inputs import DataError
 from shift_harness.metrics.bootstrap import Tally, paired
-from shift_harness.metrics.codebleu import LANGUAGES
 from shift_harness.metrics.files import read_pairs
 from shift_harness.metrics.metric import Pair, mean
 from shift_harness.metrics.tasks import METRICS

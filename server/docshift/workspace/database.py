@@ -16,9 +16,12 @@ class Emptied(DocshiftError):
     """A file proved to be damaged, and now holds nothing."""
 
 
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
 def _is_damage(error: sqlite3.DatabaseError) -> bool:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "decode" in str(error)
+    return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "decode" in str(error)
 
 
 class Database:
@@ -30,8 +33,8 @@ class Database:
         with FileLock(f"{path}.lock"):
             try:
                 self._open(path, schema)
-            except sqlite3.DatabaseError as error:
-                if isinstance(error, sqlite3.OperationalError) and error.sqlite_errorcode > 1:
+            except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+                if isinstance(error, sqlite3.OperationalError) and _code(error) > 1:
                     raise  # It is locked, full or read-only.
                 self._connection.close()
                 for suffix in ("", "-wal", "-shm"):
