@@ -9,7 +9,6 @@ from made_up import corpus, jsonl
 
 import tiny_models
 from docshift.models.choice import ModelChoice
-from docshift.training.learner import Learner
 from shift_harness.corpus.record import Corpus
 from shift_harness.domains import trained
 from shift_harness.domains.cell import Cell, Work
@@ -111,7 +110,7 @@ def test_each_judge_picks_its_own_checkpoint_and_an_interrupted_course_resumes(
         model.weight.data.zero_()
         judges = {"early": lambda: 9 - model.weight.item(), "late": model.weight.item}
         plan = replace(PLAN, checks=4)
-        Fitting(Learner(model, None), plan, 0.1, 8, judges, tmp_path / "start").run(
+        Fitting(model, plan, 0.1, 8, judges, tmp_path / "start").run(
             batches, lambda _: -model.weight.sum(), judge
         )
         return model.weight.item()

@@ -128,11 +128,11 @@ async def test_cancelling_makes_no_edit(editor, uri, by):
 async def test_the_model_process_dying_in_mid_request_is_survived(editor, uri):
     stop_model_process()
     command = await editor.ask(editor.open(uri, TRIPLE), 0)
-    while model_process() is None:
-        await asyncio.sleep(0.05)
-    await asyncio.sleep(0.5)
+    while not (process := model_process()) or len(process.net_connections("unix")) < 2:
+        await asyncio.sleep(0.01)
+    await asyncio.sleep(0.1)  # for the handshake
     assert not command.done()
-    model_process().kill()
+    process.kill()
     await command
     assert (len(editor.edits), editor.messages) == (1, [])
 

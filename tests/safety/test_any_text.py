@@ -4,7 +4,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from lsprotocol import types
 
@@ -63,6 +63,7 @@ def test_an_edit_only_inserts_and_its_text_stays_text(language, style, summary, 
 
 @pytest.mark.parametrize("language", SOURCES)
 @settings(max_examples=150)
+@example(lines=["\n\x80{", ""])
 @given(lines=st.lists(awkward, max_size=6))
 def test_any_doc_is_read_and_checked_without_a_crash(language, lines):
     plain = Parsed(SOURCES[language], BY_NAME[language])

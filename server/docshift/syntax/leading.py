@@ -94,7 +94,7 @@ def _comments_above(start: int, root: Node, lines: Lines, marker: Marker) -> Ite
         if node and "comment" in node.type:
             start = node.start_byte
             yield comment(start, end, lines)
-        elif end and re.match(marker.transparent, lines.before(end).decode()):
+        elif end and re.match(marker.transparent, lines.before(end).decode(errors="replace")):
             start = end - len(lines.before(end))
         else:
             return

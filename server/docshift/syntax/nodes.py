@@ -37,7 +37,8 @@ class Scope:
 
 
 def text(node: Node | None) -> str:
-    return node.text.decode() if node and node.text else ""
+    """In broken code, a grammar can end a node inside a character."""
+    return node.text.decode(errors="replace") if node and node.text else ""
 
 
 def field_text(node: Node, name: str) -> str:
@@ -70,4 +71,6 @@ def comment(start: int, end: int, lines: Lines) -> Comment:
     last = lines.line_at(end)
     ends_line = not lines.data[end : lines.start(last + 1)].strip()
     gap = ends_line and not lines.text(last + 1).strip()
-    return Comment(start, end, lines.data[start:end].decode(), lines.indent(start), gap)
+    return Comment(
+        start, end, lines.data[start:end].decode(errors="replace"), lines.indent(start), gap
+    )
