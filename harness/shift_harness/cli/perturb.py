@@ -43,6 +43,6 @@ def run_perturbation(
         for choice in choices:
             locate(choice.model, output.downloading)
         experiment = Experiment(protocol, datasets, choices, arms)
-        run = run_for(output, out, protocol.task, experiment.settings())
+        run = run_for(output, out, protocol.task, experiment.settings)
         experiment.run(run, output.counter("Arms"), scheduler)
     publish(output, run, as_json)

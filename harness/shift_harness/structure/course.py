@@ -48,7 +48,7 @@ class Course:
 
     def train(self, items: Sequence[Item], rate: float, dev: Sequence[Item], file: Path) -> None:
         """Only what the model reads is swapped. The course is kept in a file as it goes."""
-        protocol, labelled = self._protocol, isinstance(self.model, Classifier)
+        protocol = self._protocol
 
         @cache
         def spoilt(code: str, language: str) -> str:
@@ -57,8 +57,8 @@ class Course:
         def loss(batch: list[Item]) -> torch.Tensor:
             given = [(self._given(item, spoilt), item.target) for item in batch]
             with self._precision():
-                if labelled:
-                    return self.model.loss(given)  # type: ignore[no-any-return]
+                if isinstance(self.model, Classifier):
+                    return self.model.loss(given)
                 return self._student.loss([[(text, f" {said}")] for (text,), said in given])
 
         torch.manual_seed(self._trial)

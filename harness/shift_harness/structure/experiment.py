@@ -4,6 +4,7 @@ import copy
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -47,17 +48,15 @@ class Experiment:
     choices: Sequence[ModelChoice]
     arms: Sequence[Arm]
 
-    def __post_init__(self) -> None:
-        items = (i for d in self.datasets.values() for i in (*d.train, *d.valid, *d.test))
-        self._data = digest(" ".join(digest(repr(item)) for item in items))[:8]
-
+    @cached_property
     def settings(self) -> dict[str, Any]:
-        """Give all that a sample depends on. More arms can join a run later."""
+        """All that a sample depends on. More arms can join a run later."""
+        items = (i for d in self.datasets.values() for i in (*d.train, *d.valid, *d.test))
         folders = (locate(choice.model, lambda *_: None) for choice in self.choices)
         published = all(data.published for data in self.datasets.values())
         return {
             **asdict(self.protocol),
-            "data": self._data,
+            "data": digest(" ".join(digest(repr(item)) for item in items))[:8],
             "split": "published" if published else "own",
             "model": ",".join(short_name(choice.model) for choice in self.choices),
             "revision": ",".join(revision(folder)[:8] for folder in folders),
@@ -66,7 +65,7 @@ class Experiment:
         }
 
     def run(self, run: Run, progress: Progress, scheduler: Scheduler) -> None:
-        with run.appending(self.settings()) as append:
+        with run.appending(self.settings) as append:
             cells = list(self._cells({sample.id for sample in run.samples()}))
             total = sum(len(cell.picks) for cell in cells)
             progress(0, total)
@@ -98,10 +97,15 @@ class Experiment:
 
         data, task = self.datasets[cell.dataset], self.protocol.task
         folder = locate(cell.choice.model, lambda *_: None)
-        course, first = (
-            Course(self.protocol, cell.choice, folder, cell.trial),
-            next(iter(cell.picks)),
-        )
+        course = Course(self.protocol, cell.choice, folder, cell.trial)
+        common = {
+            "model": short_name(cell.choice.model),
+            "architecture": architecture(folder),
+            "parameters": sum(weight.numel() for weight in course.model.parameters()),
+            "dataset": cell.dataset,
+            "trial": cell.trial,
+        }
+        first = next(iter(cell.picks))
         start = first.after or first
 
         def train(arm: Arm) -> None:
@@ -121,15 +125,7 @@ class Experiment:
                 outputs = [commonest] * len(data.test)
             else:
                 outputs = course.outputs(data.test)
-            details = {
-                "model": short_name(cell.choice.model),
-                "architecture": architecture(folder),
-                "parameters": sum(weight.numel() for weight in course.model.parameters()),
-                "dataset": cell.dataset,
-                "trial": cell.trial,
-                "trained_on": len(picks),
-                "exemplars": cell.shared.get(arm),
-            }
+            details = common | {"trained_on": len(picks), "exemplars": cell.shared.get(arm)}
             yield [
                 Sample(
                     id=cell.sample_id(arm, item),
@@ -150,5 +146,5 @@ class Experiment:
             self._file(cell, arm).unlink(missing_ok=True)
 
     def _file(self, cell: Cell, arm: Arm) -> Path:
-        key = self.settings(), cell.choice.model, cell.dataset, cell.trial, arm.name
+        key = self.settings, cell.choice.model, cell.dataset, cell.trial, arm.name
         return cache_folder("courses") / f"{digest(repr(key))}.safetensors"
