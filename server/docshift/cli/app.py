@@ -100,12 +100,12 @@ def check(
 ) -> None:
     """Find docs that no longer match their code."""
     from docshift.cli.check import CheckCommand
+    from docshift.cli.fix import Fixer
     from docshift.cli.targets import find_targets
 
     with reporting() as output:
-        command = CheckCommand(
-            output, fix, missing, baseline, min_coverage, json, (model, endpoint)
-        )
+        fixer = Fixer(output, (model, endpoint)) if fix else None
+        command = CheckCommand(output, fixer, missing, baseline, min_coverage, json)
         command.run(find_targets(targets or ["."], output))
 
 

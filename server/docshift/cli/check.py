@@ -3,11 +3,10 @@
 import os
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import groupby
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from docshift.cli.fix import Fixer
 from docshift.cli.output import Output
 from docshift.cli.targets import Target
 from docshift.errors import SourceError
@@ -19,19 +18,15 @@ from docshift.workspace.scan import is_excluded, is_generated
 from docshift.writer.document import Document
 from docshift.writer.findings import Finding, findings
 
-if TYPE_CHECKING:
-    from docshift.writer.pipeline import Writer
-
 
 @dataclass
 class CheckCommand:
     output: Output
-    fix: bool
+    fixer: Fixer | None
     missing: bool
     baseline: bool
     least_coverage: float
     json: bool
-    model: tuple[str | None, str | None]  # its name and its endpoint
     _counts: Counter[str] = field(default_factory=Counter)
     _overviews: dict[Path, Overview] = field(default_factory=dict)
     _baselines: dict[Path, Baseline] = field(default_factory=dict)
@@ -47,7 +42,7 @@ class CheckCommand:
             self.output.note(f"{sum(map(len, baseline.values()))} findings are now in {FILE}.")
         counts = self._counts
         coverage = 100 * counts["documented"] / counts["wanted"] if counts["wanted"] else 100.0
-        fixed = f", {counts['fixed']} fixed" * self.fix
+        fixed = self.fixer.summary if self.fixer else ""
         self.output.note(
             f"{counts['found']} finding{'s' * (counts['found'] != 1)}{fixed}."
             f" Coverage is {coverage:.1f}% ({counts['documented']} of {counts['wanted']} symbols)."
@@ -73,7 +68,8 @@ class CheckCommand:
             source = read_source(target.path)
             if not is_generated(source.raw):
                 found = self._findings(target, source)
-                found = self._fixed(target, source, found) if self.fix and found else found
+                if self.fixer and found:
+                    found = self.fixer.fix(target, source, found, partial(self._findings, target))
         if self.baseline:
             baseline = self._baselines.get(root) or read_baseline(root)
             self._baselines.setdefault(root, baseline)[path] = [each.key for each in found]
@@ -88,47 +84,6 @@ class CheckCommand:
         asked = [source.parsed.symbol_at(line - 1) for line in target.lines]
         whole = target.named or target.in_folder or self.baseline
         return [each for each in found if whole or any(each.symbol is symbol for symbol in asked)]
-
-    def _fixed(self, target: Target, source: SourceFile, found: list[Finding]) -> list[Finding]:
-        """Mend what can be mended, and give the findings that remain."""
-        from docshift.writer.edits import apply_what_holds
-
-        document, drafts = (
-            Document(target.workspace, target.path, source.parsed, source.encoding),
-            [],
-        )
-        try:
-            source.check_writable()
-            for _, group in groupby(found, lambda finding: id(finding.symbol)):
-                (first, *rest), progress = group, self.output.downloading
-                symbol, failures = first.symbol, [each.test for each in (first, *rest)]
-                try:
-                    if symbol.documented:
-                        drafts.append(self._writer.mend(document, symbol, failures, progress))
-                    else:
-                        self._writer.prepare(progress)
-                        drafts.append(new := self._writer.draft(document, symbol))
-                        target.workspace.ledger.record([(symbol.qualified_name, new.text)])
-                except SourceError as error:
-                    self.output.note(f"{target.name}:{symbol.line}: not fixed: {error}")
-            result, _ = apply_what_holds(source.parsed, [draft.edit for draft in drafts])
-            if result.text != source.parsed.text:
-                source.replace(result.text)
-        except SourceError as error:
-            self.output.error(f"{target.name}: {error}")
-            return found
-        left = self._findings(target, read_source(target.path))
-        for finding in (each for each in found if each.key not in {other.key for other in left}):
-            self._counts["fixed"] += 1
-            self.output.note(f"{target.name}:{finding.symbol.line}: fixed {finding.message}")
-        return left
-
-    @cached_property
-    def _writer(self) -> "Writer":
-        from docshift.models.choice import choose_model
-        from docshift.writer.pipeline import Writer
-
-        return Writer(choose_model(*self.model), warn=self.output.warn)
 
     def _report(self, path: str, finding: Finding) -> None:
         symbol, test = finding.symbol, finding.test

@@ -22,6 +22,8 @@ class Entry:
     default: str = ""
     prefix: str = ""
     lines: range = field(default=range(0), compare=False)  # in the comment that it was read from
+    # Where it starts on its first line and ends on its last, if other text shares either line.
+    columns: tuple[int, int] | None = field(default=None, compare=False)
 
 
 @dataclass(slots=True)
