@@ -14,7 +14,7 @@ from docshift.workspace.ledger import Ledger
 from docshift.workspace.parallel import map_on_cores
 from docshift.workspace.rows import FileRows, read_files, rows_of
 
-VERSION = 5  # Raise it when the schema, or what is read from a file, changes.
+VERSION = 6  # Raise it when the schema, or what is read from a file, changes.
 _BATCH = 12  # files
 _WORTH_CORES = 1_500_000  # bytes, which take about a second on one
 
