@@ -27,6 +27,11 @@ def read_baseline(root: Path) -> Baseline:
         raise SettingsError(f"{path}: not a baseline ({describe(error)}); {advice}") from error
 
 
+def accepted(root: Path, path: str) -> set[str]:
+    """Give the keys of the findings that the baseline accepts in a file."""
+    return set(read_baseline(root).get(path, ()))
+
+
 def write_baseline(root: Path, findings: Iterable[tuple[str, list[str]]]) -> None:
     kept = {path: sorted(set(keys)) for path, keys in sorted(findings) if keys}
     text = json.dumps({"version": FORMAT_VERSION, "findings": kept}, indent=2) + "\n"

@@ -8,7 +8,7 @@ from docshift.comments.read import read_doc
 from docshift.comments.stale import Test, tests
 from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
-from docshift.workspace.baseline import read_baseline
+from docshift.workspace.baseline import accepted
 from docshift.workspace.standards import is_enforced
 from docshift.writer.document import Document
 
@@ -44,7 +44,7 @@ def findings(
     ]
     if not (found and baseline):
         return found
-    known = set(read_baseline(document.workspace.root).get(document.relative_path, ()))
+    known = accepted(document.workspace.root, document.relative_path)
     return [finding for finding in found if finding.key not in known]
 
 
