@@ -47,22 +47,27 @@ PIECES += [
 ]
 
 
+def joined(comment, language):
+    lines = parse_comment(comment, language).lines
+    return "".join(line.before + line.text + line.after for line in lines)
+
+
 @given(
     st.lists(st.sampled_from(PIECES), max_size=25).map("".join),
     st.sampled_from(['"""{}"""', "r'{}'", "/**{}*/", "///{}", "#{}"]),
     st.sampled_from(LANGUAGES),
 )
-def test_any_comment_is_rendered_to_the_same_bytes(inside, frame, language):
+def test_any_comment_is_split_without_loss(inside, frame, language):
     text = frame.format(inside)
-    assert parse_comment(Comment(0, len(text), text, "  ", False), language).render() == text
+    assert joined(Comment(0, len(text), text, "  ", False), language) == text
 
 
-def test_every_doc_of_a_real_package_is_rendered_to_the_same_bytes():
+def test_every_doc_of_a_real_package_is_split_without_loss():
     files = Path(sysconfig.get_path("purelib"), "rich").glob("*.py")
     docs = [(s.doc, p.language) for p in (read_source(f).parsed for f in files) for s in p.symbols]
     docs = [(doc, language) for doc, language in docs if doc]
     assert len(docs) > 500
-    assert all(parse_comment(doc, language).render() == doc.text for doc, language in docs)
+    assert all(joined(doc, language) == doc.text for doc, language in docs)
 
 
 @pytest.mark.parametrize(
@@ -78,7 +83,7 @@ def test_every_doc_of_a_real_package_is_rendered_to_the_same_bytes():
         (".cs", 'class K {\n///<summary>Do.</summary>\n/// <param name="a">One.</param>\n/// <param name="b">Two\n/// more.</param>\nvoid f(A a, A b) {} }'),
     ],
 )  # fmt: skip
-def test_an_entry_knows_its_lines_and_changing_one_keeps_the_rest(suffix, source):
+def test_an_entry_knows_its_lines(suffix, source):
     parsed = parse(source, suffix)
     symbol = parsed.symbols[-1]
     doc, _ = read_doc(symbol, parsed.language)
@@ -88,8 +93,7 @@ def test_an_entry_knows_its_lines_and_changing_one_keeps_the_rest(suffix, source
     )
 
     existing, last = parse_comment(symbol.doc, parsed.language), doc.params[1].lines[-1]
-    changed = existing.render({last: existing.lines[last].text.replace("more", "less")})
-    assert changed == symbol.doc.text.replace("more", "less") != symbol.doc.text
+    assert "more." in existing.lines[last].text
 
 
 @pytest.mark.parametrize(

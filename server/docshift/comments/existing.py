@@ -1,11 +1,12 @@
 """An existing doc, parsed without loss."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from docshift.comments.doc import Doc, Traits
 from docshift.comments.frames import Line, unwrap
+from docshift.comments.prose import indent_of
 from docshift.comments.styles import STYLES
+from docshift.config import SECTIONS
 from docshift.syntax.language import Language
 from docshift.syntax.symbols import Comment
 
@@ -18,18 +19,10 @@ class Existing:
     doc: Doc
     traits: Traits
 
-    def render(self, changes: Mapping[int, str] | None = None) -> str:
-        """Give the comment with new text on some lines, and every other byte as it was."""
-        changes = changes or {}
-        return "".join(
-            line.before + changes.get(number, line.text) + line.after
-            for number, line in enumerate(self.lines)
-        )
-
 
 def parse_comment(comment: Comment, language: Language) -> Existing:
     lines, doc = unwrap(comment), Doc()
-    texts = [line.text.expandtabs(4) for line in lines]
+    texts = [_expand_indent(line.text) if "\t" in line.text else line.text for line in lines]
     traits = _observe_frame(comment, texts)
     starts = (STYLES[style].parse(texts, doc, traits) for style in language.styles)
     first = next((start for start in starts if start is not None), None)
@@ -38,7 +31,25 @@ def parse_comment(comment: Comment, language: Language) -> Existing:
         traits["style"] = language.styles[0]
     if first and any(texts[:first]) and "style" in traits:
         traits["blank_before_sections"] = not texts[first - 1]
+    if "\t" in comment.text:
+        _restore_columns(doc, lines, texts)
     return Existing(lines, doc, traits)
+
+
+def _expand_indent(text: str) -> str:
+    indent = indent_of(text)
+    return text[:indent].expandtabs(4) + text[indent:]
+
+
+def _restore_columns(doc: Doc, lines: list[Line], texts: list[str]) -> None:
+    """Count each entry's columns in the lines as they are stored, where a tab is one column."""
+    for entries in map(doc.section, SECTIONS):
+        for index, entry in enumerate(entries):
+            if entry.columns:
+                first, last = entry.lines[0], entry.lines[-1]
+                start = entry.columns[0] + len(lines[first].text) - len(texts[first])
+                end = entry.columns[1] + len(lines[last].text) - len(texts[last])
+                entries[index] = replace(entry, columns=(start, end))
 
 
 def _observe_frame(comment: Comment, texts: list[str]) -> Traits:

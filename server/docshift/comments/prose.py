@@ -2,7 +2,8 @@
 
 import re
 import textwrap
-from itertools import pairwise
+from bisect import bisect_right
+from itertools import accumulate, pairwise
 
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\.\.)[.!?](?=\s|$)|。")
 # Code spans and inline tags are not broken across lines.
@@ -58,3 +59,22 @@ def trimmed(lines: list[str], span: range) -> range:
     while span and not lines[span[-1]].strip():
         span = span[:-1]
     return span
+
+
+class JoinedLines:
+    """Lines as one text, in which an offset leads back to its line and column."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self.text = "\n".join(lines)
+        self._lines = lines
+        self._starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self._starts, offset) - 1
+
+    def locate(self, start: int, end: int) -> tuple[range, tuple[int, int] | None]:
+        """Give the lines of a stretch of text, and its columns if other text shares them."""
+        first, last = self.line_at(start), self.line_at(end)
+        left, right = start - self._starts[first], end - self._starts[last]
+        alone = right == len(self._lines[last]) and left <= indent_of(self._lines[first])
+        return range(first, last + 1), None if alone else (left, right)

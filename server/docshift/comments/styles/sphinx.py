@@ -21,7 +21,8 @@ def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
     if not starts:
         return None
     traits["style"] = "sphinx"
-    types = {}
+    types: dict[str, str] = {}
+    type_lines: dict[str, list[range]] = {}
     for head, rest, span in items(lines, range(starts[0], len(lines))):
         field = _FIELD.match(head)
         if field is None:
@@ -30,6 +31,7 @@ def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
         argument, text = (field[8] or "").strip(), f"{field[9] or ''}\n{rest}".strip()
         if kind in ("type", "rtype"):
             types[argument.lstrip("\\*")] = text
+            type_lines.setdefault(argument.lstrip("\\*"), []).append(span)
             continue
         if kind not in ("yields", "attributes"):
             traits[f"{kind}_label"] = label
@@ -40,9 +42,15 @@ def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
             doc.section(kind).append(Entry(type=argument, text=text, lines=span))
     if any(entry.type or entry.name in types for entry in doc.params):
         traits["inline_types"] = any(entry.type for entry in doc.params)
-    doc.params = [replace(entry, type=types.get(entry.name, entry.type)) for entry in doc.params]
+
+    def typed(entry: Entry) -> Entry:
+        if entry.name not in types:
+            return entry
+        return replace(entry, type=types[entry.name], companions=tuple(type_lines[entry.name]))
+
+    doc.params = [typed(entry) for entry in doc.params]
     if "" in types:
-        doc.returns = [replace(entry, type=types[""]) for entry in doc.returns or [Entry()]]
+        doc.returns = [typed(entry) for entry in doc.returns or [Entry()]]
     results = [n for n in starts if lines[n].lstrip().startswith((":return", ":raise"))]
     if doc.params and results:
         traits["blank_between_sections"] = not lines[results[0] - 1]

@@ -1,35 +1,61 @@
 """C#'s XML comments."""
 
 import re
+from collections.abc import Iterator
 
 from docshift.comments.convention import Convention
 from docshift.comments.doc import Doc, Entry, Traits
-from docshift.comments.prose import wrap
+from docshift.comments.prose import JoinedLines, wrap
 
-_ELEMENT = re.compile(
-    r"(?s)<(summary|param|typeparam|returns|exception)(?:\s+\w+\s*=\s*[\"'](.*?)[\"'])?\s*"
-    r"(?:/>|>(.*?)</\1>)"
+_MARKUP = re.compile(
+    r"(?s)<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)"
+    r"|<(?P<closing>/?)(?P<name>[\w:.-]++)(?P<attributes>(?:\"[^\"\n]*+\"|'[^'\n]*+'|[^<>])*+)>"
 )
+_SUBJECT = re.compile(r"""\b(?:name|cref)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_ENTRIES = {"param": "params", "typeparam": "params", "returns": "returns", "exception": "raises"}
+# An entry that is nested in one of these is part of its text.
+_TOP_LEVEL = {*_ENTRIES, "summary", "remarks", "example", "code", "c", "value"}
 _KEYWORDS = ("true", "false", "null")
 
 
 def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
-    whole = "\n".join(lines)
-    for element in _ELEMENT.finditer(whole):
-        name, attribute, text = element[1], element[2] or "", (element[3] or "").strip()
-        first, last = (whole.count("\n", 0, at) for at in element.span())
-        span = range(first, last + 1)
+    joined = JoinedLines(lines)
+    for opening, closing in _elements(joined.text):
+        name, content = opening["name"], joined.text[opening.end() : closing.start()]
         if name == "summary":
-            doc.summary = doc.summary or text
-            traits["summary_below"] = (element[3] or "").startswith("\n")
-        elif name == "returns":
-            doc.returns.append(Entry(text=text, lines=span))
-        elif name == "exception":
-            doc.raises.append(Entry(type=attribute.removeprefix("T:"), text=text, lines=span))
-        else:
-            label = attribute if name == "param" else f"<{attribute}>"
-            doc.params.append(Entry(label, text=text, lines=span))
+            doc.summary = doc.summary or content.strip()
+            traits["summary_below"] = content.startswith("\n")
+        elif name in _ENTRIES:
+            found = _SUBJECT.search(opening["attributes"])
+            subject = (found[1] or found[2] or "").strip() if found else ""
+            label = {"param": subject, "typeparam": f"<{subject}>"}.get(name, "")
+            type_ = subject.removeprefix("T:") if name == "exception" else ""
+            span, columns = joined.locate(opening.start(), closing.end())
+            entry = Entry(label, type_, content.strip(), lines=span, columns=columns)
+            doc.section(_ENTRIES[name]).append(entry)
     return 0  # Nothing outside an element is a summary.
+
+
+def _elements(xml: str) -> Iterator[tuple[re.Match[str], re.Match[str]]]:
+    """Give the opening and closing tag of each outermost element. An empty one's tag is both.
+
+    Docs are often not well formed, so an element that is never closed hides nothing after it.
+    """
+    tags = [tag for tag in _MARKUP.finditer(xml) if tag["name"] in _TOP_LEVEL]
+    closed_at: dict[int, int] = {}
+    unclosed: dict[str, list[int]] = {}
+    for index, tag in enumerate(tags):
+        if tag["attributes"].endswith("/"):
+            closed_at[index] = index
+        elif not tag["closing"]:
+            unclosed.setdefault(tag["name"], []).append(index)
+        elif unclosed.get(tag["name"]):
+            closed_at[unclosed[tag["name"]].pop()] = index
+    end = -1
+    for index, tag in enumerate(tags):
+        if index > end and index in closed_at:
+            end = closed_at[index]
+            yield tag, tags[end]
 
 
 def render_summary(doc: Doc, convention: Convention, width: int) -> list[str]:
