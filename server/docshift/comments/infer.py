@@ -28,6 +28,8 @@ _APART = ("class", "namespace", "module", "property", "setter")
 def ballots(traits: Traits, symbol: Symbol) -> list[tuple[str, Any]]:
     """List the ballots that one doc votes on, each with its vote."""
     style = str(traits.get("style", ""))
+    if symbol.doc_use:  # Help has no sections, whatever other docs have.
+        traits = {name: value for name, value in traits.items() if name not in SECTIONS}
     most = 1 if symbol.kind == "module" else None  # A file's doc is a form of its own.
     return [(k, value) for name, value in traits.items() for k in _keys(name, symbol, style)[:most]]
 
@@ -69,7 +71,7 @@ def infer(
         values["returns_label"] = "type"
     if "style" not in fixed and not any(values.get(name, True) for name in SECTIONS):
         style = next((name for name in language.styles if STYLES[name].plain), style)
-    if STYLES[style].plain:
+    if STYLES[style].plain or (symbol and symbol.doc_use):
         values |= dict.fromkeys((*SECTIONS, "void_returns"), False)
     return Convention(**{**values, "style": style})
 

@@ -12,8 +12,10 @@ from dataclasses import dataclass
 from docshift.comments import types
 from docshift.comments.doc import Doc
 from docshift.comments.signature import match_params
-from docshift.config import FUNCTION_SECTIONS
+from docshift.config import FUNCTION_SECTIONS, SECTIONS
+from docshift.errors import SourceError
 from docshift.syntax.language import Language
+from docshift.syntax.limits import MAX_ENTRIES
 from docshift.syntax.nodes import parts, text
 from docshift.syntax.parse import Parsed
 from docshift.syntax.stubs import find_stub
@@ -27,8 +29,11 @@ _ELSEWHERE = re.compile(
 _NAMED = re.compile(r"(?m)@(?:name|method|function) +(?:\S*[.#~])?([\w$]+)[ \t\r]*$")
 _ITERATES = re.compile(r"(?i)iter|generat|yield|context|stream|enumera|lazy|view")
 _SAYS_RESULT = re.compile(r"(?i)\b(returns?|yields?)\b|^(gets?|gives?)\b")
+_RESULT_LABEL = re.compile(r"(?im)^[ \t]*(returns?|yields?):?[ \t]*$")
 _NOT_NEWS = ("NotImplemented", "Assertion", "StopIteration", "StopAsyncIteration")
 _ANY_ERROR = {"", "Error", "Exception", "BaseException", "Throwable", "StandardError"}
+# Not a finding itself: an entry that may be true, unless history shows that its parameter went.
+SUSPECT = "param-suspect"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +55,11 @@ class Test:
 
 def tests(parsed: Parsed, symbol: Symbol, doc: Doc) -> list[Test]:
     overloaded = symbol.line <= parsed.lines.line_at(symbol.node.start_byte)
-    if symbol.doc is None or symbol.broken or overloaded or _ELSEWHERE.search(symbol.doc.text):
+    if symbol.doc is None or symbol.broken or overloaded or symbol.doc_use == "grammar":
+        return []
+    if sum(len(doc.section(name)) for name in SECTIONS) > MAX_ENTRIES:
+        raise SourceError(f"line {symbol.line}: a doc passes the limit of {MAX_ENTRIES:,} entries")
+    if _ELSEWHERE.search(symbol.doc.text):
         return []
     if (named := _NAMED.search(symbol.doc.text)) and named[1] != symbol.name:
         return []
@@ -82,17 +91,24 @@ class _Examination:
         others = [n for n in FUNCTION_SECTIONS if doc.section(n)]
         bare = not any(name[:5] != code[:5] for name in others)
         # One without a summary may be there for its types alone.
-        strength = "moot" if not doc.summary else "strict" if bare else "shown"
+        strength = "moot" if not doc.summary or symbol.doc_use else "strict" if bare else "shown"
         return code, strength, f"{variant}{' minor' * minor}"
 
     def _params(self, language: Language) -> Iterator[Test]:
         found = match_params(self.symbol, self.doc, self.said, language, self._is_stub)
         for new, old in found.renamed.items():
-            message = f"the doc's `{old}` is now `{new}`"
+            message = f"the doc has `{old}`, which is not a parameter, and lacks `{new}`"
             yield Test("param-renamed", "fact", "", True, new, old, message)
         for name in found.extra:
             message = f"`{name}` is documented, but is not a parameter"
             yield Test("param-extra", "fact", "", True, name, "", message)
+        reported = {*found.extra, *found.renamed.values()}
+        # Beside `**kwargs`, several entries without a parameter are most likely its keys.
+        fixed = {param.name for param in found.expected if not param.prefix}
+        may_be_renamed = fixed.intersection(found.unlisted) if found.strays[1:] else found.unlisted
+        if may_be_renamed or self.symbol.wrapped:
+            for name in (each for each in found.strays if each not in reported):
+                yield Test(SUSPECT, "fact", "", True, name)
 
         listed = any(not entry.name.startswith("<") for entry in self.doc.params)
         groups: list[tuple[tuple[str, str, str], list[str]]] = []
@@ -130,7 +146,7 @@ class _Examination:
         symbol, doc = self.symbol, self.doc
         told = doc.returns[0] if doc.returns else None
         nothing = bool(told and types.is_nothing(told.type or re.split("[;,.]", told.text)[0]))
-        variant = "summarized" * bool(_SAYS_RESULT.search(doc.summary))
+        variant = "summarized" * bool(_SAYS_RESULT.search(self._description))
         if symbol.yields:
             yield from self._generator(language, variant)
         elif doc.yields and language.name != "ruby":
@@ -206,6 +222,13 @@ class _Examination:
         return bool(made) and not (name.startswith(_NOT_NEWS) or name.islower())
 
     @property
+    def _description(self) -> str:
+        """The summary, and the rest of the prose above the entries."""
+        starts = (e.lines.start for name in SECTIONS for e in self.doc.section(name) if e.lines)
+        above = "\n".join(self.said.splitlines()[: min(starts, default=None)])
+        return f"{self.doc.summary} {_RESULT_LABEL.sub('', above)}"
+
+    @property
     def _is_stub(self) -> bool:
         """Whether it has no real body, so that its doc may be about its heirs."""
         bodiless = self.symbol.node.child_by_field_name("body") is None
@@ -218,7 +241,7 @@ class _Examination:
 
     def _surely_void(self, language: Language) -> bool:
         symbol = self.symbol
-        if symbol.returns or language.name == "ruby":
+        if symbol.returns or symbol.wrapped or language.name == "ruby":
             return False
         if language.family == "javascript" and (symbol.asynchronous or symbol.name[0].isupper()):
             return False  # It gives a promise, or is a constructor.

@@ -16,6 +16,10 @@ _UNSAID = {"none", "null", "nil", "undefined", "optional", "union", "or", "of", 
 _PLAIN = {"str", "bytes", "bool", "int", "float", "number", "list", "dict", "set", "tuple"}
 _ACCEPTS = ({"number", "int"}, {"number", "float"})
 _MARKUP = re.compile(r":[\w:]+:(?=`)|[`~'\"]|(?:\w*[.\\])+(?=[A-Za-z_])|<(?=[^>]*$)")
+_NOTHING = re.compile(
+    r"(?is)\W*(Promise\W+)?(none(type)?|void|undefined|never|n/a)\W*|asserts .*"
+    r"|.{0,30}\b(nothing|no (return|value|result)|(not|n't|never) return)\b.*"
+)
 _INNERMOST = re.compile(r"[\[<({][^\[\]<>(){}]*[\]>)}]")
 
 
@@ -52,11 +56,7 @@ def contradicts(said: str, declared: str) -> bool:
 
 
 def is_nothing(type_: str) -> bool:
-    return bool(
-        re.fullmatch(
-            r"(?i)\W*(Promise\W+)?(none|nothing|void|undefined|never)\W*|asserts .*", type_
-        )
-    )
+    return bool(_NOTHING.fullmatch(type_))
 
 
 def _outermost(type_: str) -> set[str]:

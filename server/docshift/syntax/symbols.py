@@ -76,6 +76,9 @@ class Symbol:
     yields: bool = False
     raises: tuple[str, ...] = ()
     asynchronous: bool = False
+    wrapped: bool = False  # by a decorator that may change what it takes or returns
+    # What the program does with the doc: shows it as "help", or parses it as a "grammar" rule.
+    doc_use: str = ""
     node: Node = field(init=False, repr=False, compare=False)
     parent: "Symbol | None" = field(default=None, repr=False, compare=False)
     members: list["Symbol"] = field(default_factory=list, repr=False, compare=False)  # of a class

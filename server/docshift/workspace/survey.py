@@ -27,7 +27,7 @@ def survey(parsed: Parsed, ledger: Ledger, testing: bool = False) -> Survey:
     """With `testing`, docs also vote on whether they match their code."""
     result = Survey()
     for number, symbol in enumerate(parsed.documentable):
-        if not (symbol.doc and symbol.documented):
+        if not (symbol.doc and symbol.documented) or symbol.doc_use == "grammar":
             continue
         doc, traits = read_doc(symbol, parsed.language)
         votes = list({(t.ballot, t.failed) for t in tests(parsed, symbol, doc)} if testing else ())

@@ -100,6 +100,7 @@ class Writer:
         """Write a whole doc, with a summary other than those in `unlike`."""
         if symbol.broken:
             raise SourceError("it has a syntax error")
+        _refuse_grammar(symbol)
         model, started = self._model_for(document), time.perf_counter()
         convention = document.convention(symbol)
         empty = document.outliner(symbol, convention).outline()
@@ -129,6 +130,7 @@ class Writer:
 
     def rewrite(self, document: Document, symbol: Symbol, check: Check = lambda: None) -> Draft:
         """Word Docshift's own doc anew. Of a person's, keep all but the summary and empty words."""
+        _refuse_grammar(symbol)
         model, started = self._model_for(document), time.perf_counter()
         reviser = self._reviser(model, document, symbol, check)
         unlike = [reviser.doc.summary]
@@ -217,6 +219,11 @@ class Writer:
             self._encoder.download(downloading)
             embed = partial(self._encoder.embed, check=check, background=True)
             workspace.vectors.build(embed, progress)
+
+
+def _refuse_grammar(symbol: Symbol) -> None:
+    if symbol.doc_use == "grammar":
+        raise SourceError("PLY reads its docstring as a rule")
 
 
 def _body_prompt(document: Document, symbol: Symbol) -> BodyPrompt:

@@ -39,6 +39,8 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
     symbol.private = "private" in words or not (in_interface or words & {"public", "protected"})
     symbol.overrides = "@Override" in words
     symbol.params = tuple(filter(None, map(_param, parts(node.child_by_field_name("parameters")))))
+    if node.type == "compact_constructor_declaration" and scope.outer and scope.outer.symbol:
+        symbol.params = scope.outer.symbol.params
     generics = parts(node.child_by_field_name("type_parameters"))
     symbol.type_params = tuple(text(child(each, "type_identifier")) for each in generics)
     if kind == "class":

@@ -11,6 +11,7 @@ import tree_sitter_python
 from tree_sitter import Node
 
 from docshift.syntax.language import Language
+from docshift.syntax.languages.python_docstrings import docstring_use
 from docshift.syntax.languages.python_facts import (
     annotation,
     evident_type,
@@ -27,6 +28,12 @@ _DEFINITIONS = ("function_definition", "class_definition", "decorated_definition
 _NO_VALUE = re.compile(r"['\"]?(\w+\.)?(None|NoReturn|Never)['\"]?")
 _COMMENT_RUN = re.compile(rb"(?m)^[ \t]*+#[^\n]*+(?:\s++#[^\n]*+)++")
 _LONG_RUN = 300  # lines
+# Decorators of the standard library that leave a function's parameters and result as they are.
+_TRANSPARENT = {
+    *("staticmethod", "classmethod", "abstractmethod", "override", "final"),
+    *("property", "cached_property", "setter", "deleter", "cache", "lru_cache"),
+    *("dataclass", "total_ordering", "runtime_checkable"),
+}
 
 
 def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
@@ -58,6 +65,7 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
         doc=comment(*doc.byte_range, lines) if doc else None,
         owner=owner.name if owner else "",
         private=name.startswith("_") and not special,
+        wrapped=not decorators <= _TRANSPARENT,
     )
     if node.type == "class_definition":
         bases = parts(node.child_by_field_name("superclasses"))
@@ -68,6 +76,7 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
     params = list(read_params(node))
     bound = owner and "staticmethod" not in decorators and params and not params[0].prefix
     symbol.params = tuple(params[1:] if bound else params)
+    symbol.doc_use = docstring_use(symbol, decorators, lines)
     symbol.overrides = "override" in decorators or f"super().{name}(" in text(node)
     symbol.asynchronous = node.children[0].type == "async"
     symbol.return_type = annotation(node, "return_type")
@@ -92,7 +101,9 @@ def _read_module(root: Node, lines: Lines) -> Symbol | None:
     while top and lines.text(top - 1).startswith(b"#"):
         top -= 1
     gap = "\n" * (3 if first.type in _DEFINITIONS else 2)
-    return module_symbol(root, lines, doc, lines.start(top if top > 1 else line), gap)
+    module = module_symbol(root, lines, doc, lines.start(top if top > 1 else line), gap)
+    module.doc_use = docstring_use(module, set(), lines)
+    return module
 
 
 def _kind(
