@@ -3,11 +3,9 @@
 import subprocess
 
 import pytest
-from typer.testing import CliRunner
 
-from docshift.cli.app import app
 from docshift.errors import ModelError
-from docshift.writer import pipeline
+from in_process import chosen, run
 from support import FakeModel, git, make_repo, make_tree, records, run_docshift
 
 SHOP = '''
@@ -33,25 +31,10 @@ SHOP = '''
 
 
 @pytest.fixture
-def model(monkeypatch):
-    model = FakeModel()
-    monkeypatch.setattr(pipeline, "connect", lambda *_: model)
-    return model
-
-
-@pytest.fixture
 def shop(tmp_path, monkeypatch, model):
     files = {"src/shop.py": SHOP, "tests/test_shop.py": "def test_total():\n    pass\n"}
     monkeypatch.chdir(make_repo(tmp_path, files, "git@example.com:acme/shop.git"))
     return tmp_path
-
-
-def run(*arguments):
-    return CliRunner().invoke(app, arguments, catch_exceptions=False)
-
-
-def chosen(*arguments):
-    return [record["symbol"] for record in records(run("write", "--json", *arguments).stdout)]
 
 
 def test_what_each_target_chooses(shop):
@@ -114,7 +97,7 @@ def test_the_diff_is_what_write_does_and_a_second_run_does_nothing(shop):
 
 
 def test_bad_files_get_a_line_each_and_the_rest_go_on(shop):
-    files = {"src/a.js": b"// \xff\nfunction a() {}", "src/b.py": "def b(): pass", "notes.txt": ""}
+    files = {"src/a.js": b"// \0\nfunction a() {}", "src/b.py": "def b(): pass", "notes.txt": ""}
     make_tree(shop, files)
     (shop / "src/b.py").chmod(0o444)
     result = run("write", "src", "gone.py", "notes.txt", "src/shop.py:99")
@@ -122,7 +105,7 @@ def test_bad_files_get_a_line_each_and_the_rest_go_on(shop):
     assert [error.partition(" (")[0] for error in errors] == [
         "error: gone.py: no such file or folder",
         "error: notes.txt: not a supported language",
-        "error: src/a.js: line 1 is not valid utf-8",
+        "error: src/a.js: binary data, UTF-32, or UTF-16 without a BOM; save it as UTF-8",
         "error: src/b.py: the file is read-only",
         "error: src/shop.py:99: no function or class here",
     ]

@@ -44,10 +44,11 @@ def test_a_failed_save_loses_nothing(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.js", b"//\n// caf\xe9\n", "line 2 is not valid utf-8"),
+        ("a.js", "let a".encode("utf-16")[:-1], "byte 10 is not valid utf-16-le"),
         ("a.py", b"# coding: klingon\n", "unknown encoding"),
         ("a.py", b"# coding: rot13\n", "not a text encoding"),
-        ("a.ts", "let a".encode("utf-16"), "UTF-16"),
+        ("a.ts", "let a".encode("utf-16-le"), "UTF-16 without a BOM"),
+        ("a.ts", "let a".encode("utf-32"), "UTF-32"),
         ("a.txt", b"", "not a supported language"),
         pytest.param("a.py", b"#" * (MAX_BYTES + 1), "limit of 10 MB", id="huge"),
     ],

@@ -192,7 +192,7 @@ def test_real_vectors_find_what_shares_no_word(tmp_path):
 
 def test_many_cores_build_the_same_index_and_run_nothing_of_the_repository(tmp_path, monkeypatch):
     trap = "open('ran', 'w')\n"
-    files = {f"m{n}.py": documented("one", "two") for n in range(30)} | {"bad.py": b"\xff"}
+    files = {f"m{n}.py": documented("one", "two") for n in range(30)} | {"bad.py": b"\0"}
     files |= dict.fromkeys(("multiprocessing.py", "pickle.py", "signal.py", "docshift.py"), trap)
     monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
     dumps = []

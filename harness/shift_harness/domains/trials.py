@@ -68,7 +68,7 @@ def hiding(workspace: Workspace, record: Record, task: str, rate: float = 0) -> 
         count, parsed = len(parsed.symbols), Parsed(data.decode(), parsed.language)
         if len(parsed.symbols) != count:
             raise SourceError("the swap broke it")
-    workspace.overlay(path, parsed.text.encode(source.encoding))
+    workspace.overlay(path, source.encode(parsed.text))
     try:
         document = Document(workspace, source.path, parsed, source.encoding)
         yield Trial(document, parsed.symbols[number], real)

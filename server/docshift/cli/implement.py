@@ -41,6 +41,7 @@ class ImplementCommand:
                 self.writer.prepare(self.output.downloading)
                 document = Document(target.workspace, target.path, parsed, source.encoding)
                 draft = self.writer.implement(document, symbol)
+                source.check_storable(draft.edit.text)
                 parsed, _ = apply_body(parsed, draft.edit)
             except SourceError as error:
                 self.output.error(f"{target.name}:{line}: no body for `{symbol.name}`: {error}")

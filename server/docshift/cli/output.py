@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import os
 import re
 import sys
 import time
@@ -15,6 +16,8 @@ from rich.console import Console, RenderableType
 from rich.filesize import decimal
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
 from rich.text import Text
+
+from docshift.syntax.encoding import is_utf16, utf16_as_utf8
 
 _LOG_SECONDS = 60  # between lines of progress, where there is no terminal for a bar
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
@@ -112,8 +115,10 @@ class Output:
 
     def diff(self, path: str, before: bytes, after: bytes) -> None:
         """Print a unified diff: coloured on a terminal, and elsewhere fit for `git apply`."""
-        old, new = (re.findall(rb"[^\n]*\n|[^\n]+", text) for text in (before, after))
-        a, b = (f"{side}/{path.lstrip('/')}".encode(errors="replace") for side in "ab")
+        if is_utf16(before) and before != after:
+            self.note(f"{path} is UTF-16. Its diff is shown as UTF-8, so git cannot apply it.")
+        old, new = (re.findall(rb"[^\n]*\n|[^\n]+", utf16_as_utf8(raw)) for raw in (before, after))
+        a, b = (os.fsencode(f"{side}/{path.lstrip('/')}") for side in "ab")
         lines = [
             line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
             for line in difflib.diff_bytes(difflib.unified_diff, old, new, a, b)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from docshift.syntax.encoding import disk_path
 from docshift.writer.pipeline import Draft
 
 
@@ -13,8 +14,13 @@ def record(path: str, draft: Draft) -> dict[str, Any]:
         "symbol": symbol.name,
         "owner": symbol.owner or None,
         "examples": [
-            {"path": e.path, "line": e.line, "symbol": e.qualified_name, "origin": e.origin}
-            for e in draft.examples
+            {
+                "path": disk_path(example.path),
+                "line": example.line,
+                "symbol": example.qualified_name,
+                "origin": example.origin,
+            }
+            for example in draft.examples
         ],
         "seconds": round(draft.seconds, 3),
         "params": symbol.param_names,

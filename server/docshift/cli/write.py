@@ -65,7 +65,9 @@ class WriteCommand:
                 self.output.counter("Writing")(self._drafted, total)
                 self._drafted += 1
                 try:
-                    drafts.append(self.writer.draft(document, symbol))
+                    draft = self.writer.draft(document, symbol)
+                    source.check_storable(draft.edit.text)
+                    drafts.append(draft)
                 except SourceError as error:
                     self._decline(target, symbol, str(error))
         finally:  # An interrupt or a lost model keeps the docs finished so far.

@@ -9,6 +9,7 @@ from pathlib import Path
 from docshift.cache import digest
 from docshift.errors import SourceError
 from docshift.models.card import Purpose
+from docshift.syntax.encoding import disk_path
 from docshift.syntax.parse import Parsed
 from docshift.syntax.source import read_source
 from docshift.syntax.symbols import Symbol
@@ -36,7 +37,7 @@ class Specimen:
     def locate(self) -> tuple[Parsed, Query]:
         """Find the symbol in its file, which may have changed since it was indexed."""
         example = self.example
-        parsed = _parsed(self.index.root / example.path)
+        parsed = _parsed(self.index.root / disk_path(example.path))
         return parsed, Query.of(example.path, parsed, _symbol(parsed, example.line, example.name))
 
     def related(self) -> list["Specimen"]:

@@ -7,6 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 from urllib.parse import unquote
 
+from docshift.syntax.encoding import stored_path
 from docshift.workspace.git import git_text
 
 PROJECT_FILES = (
@@ -40,7 +41,9 @@ class Domain:
         return f"{self.host}/{self.org}".lower() if self.host else ""
 
     def folder(self, path: Path) -> str:
-        return (path if path.is_dir() else path.parent).relative_to(self.root).as_posix()
+        """Give the folder of a path, as the index holds it."""
+        folder = path if path.is_dir() else path.parent
+        return stored_path(folder.relative_to(self.root).as_posix())
 
 
 def is_common_folder(folder: Path) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 
 from pathspec import GitIgnoreSpec
 
+from docshift.syntax.encoding import disk_path
 from docshift.workspace.git import git_text
 
 # Patterns, each list with the folder that it is relative to. A folder's path ends in a slash.
@@ -38,7 +39,7 @@ def matches(path: str, rules: Rules) -> bool:
 
 
 def ignored_now(root: Path, paths: Iterable[str]) -> set[str]:
-    """Give those of some files that are ignored, or in a folder that is."""
+    """Give those of some indexed files that are ignored, or in a folder that is."""
     folders: dict[str, Rules | None] = {"": outer_rules(root) + folder_rules(root, "")}
 
     def is_ignored(path: str) -> bool:
@@ -50,7 +51,7 @@ def ignored_now(root: Path, paths: Iterable[str]) -> set[str]:
             rules = folders[folder]
         return rules is None or matches(path, rules)
 
-    return set(filter(is_ignored, paths))
+    return {path for path in paths if is_ignored(disk_path(path))}
 
 
 def spec_of(patterns: Iterable[str]) -> GitIgnoreSpec:
@@ -64,4 +65,4 @@ def spec_of(patterns: Iterable[str]) -> GitIgnoreSpec:
 def _rules_in(file: Path, folder: str) -> Rules:
     if not os.access(file, os.R_OK) or not file.is_file():
         return ()
-    return ((folder, spec_of(file.read_text("utf-8-sig", "replace").splitlines())),)
+    return ((folder, spec_of(file.read_text("utf-8-sig", "surrogateescape").splitlines())),)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from docshift.syntax.encoding import stored_path
 from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.example import Example, unpack
@@ -27,6 +28,9 @@ class Query:
     symbol: Symbol
     code: str
     family: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "path", stored_path(self.path))
 
     @classmethod
     def of(cls, path: str, parsed: Parsed, symbol: Symbol) -> "Query":

@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from docshift.cache import digest
 from docshift.errors import SourceError
+from docshift.syntax.encoding import disk_path
 from docshift.syntax.source import decode_source, read_bytes
 from docshift.workspace.example import pack
 from docshift.workspace.ledger import Ledger
@@ -36,7 +37,7 @@ def read_files(root: Path, files: list[tuple[str, str]]) -> list[FileRows | Sour
     ledger, found = Ledger(), list[FileRows | SourceError]()
     for path, known in files:
         try:
-            raw = read_bytes(root / path)
+            raw = read_bytes(root / disk_path(path))
             found.append(FileRows(known) if digest(raw) == known else rows_of(path, raw, ledger))
         except SourceError as error:
             found.append(error)

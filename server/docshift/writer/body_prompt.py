@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from docshift.models.interface import Slot
+from docshift.syntax.encoding import stored_path
 from docshift.syntax.language import Language
 from docshift.syntax.parse import Parsed
 from docshift.syntax.stubs import Stub
@@ -61,7 +62,8 @@ class BodyPrompt:
         """Lay out the imports, what is declared nearby, the examples and the header's start."""
         mark = self.parsed.language.line_comment
         blocks = [
-            f"{mark} {self.path}\n" + head("\n".join(self.imports), _IMPORT_CHARACTERS),
+            f"{mark} {stored_path(self.path)}\n"
+            + head("\n".join(self.imports), _IMPORT_CHARACTERS),
             self._surroundings(),
             *(with_summary(example, self.parsed.language) for example in reversed(examples)),
             self.header.rpartition("\n")[0],
