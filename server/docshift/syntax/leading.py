@@ -18,29 +18,49 @@ _STANDALONE = re.compile(
 )
 
 
+def opens_with(directives: str) -> str:
+    """Give a pattern for a line of a comment whose first words are one of these directives."""
+    return rf"^[\s/*#]*+(?:{directives})"
+
+
+# Next-line directives of tools that serve many languages, and the usual way to name one.
+_NEXT_LINE = opens_with(
+    r"(?:c[sS]pell: )?[@\w:.-]+-next-line\b|noinspection\b|nosem(?:grep)?\b|skipcq\b"
+    r"|(?:codeql|lgtm) ?\[|deepcode ignore\b|(?:prettier|csharpier|dprint)-ignore(?![\w-])"
+)
+
+
 @dataclass(frozen=True)
 class Marker:
     """How a language tells a doc from other comments. The texts are regular expressions."""
 
     doc: str  # how a doc comment starts
-    sticky: str = _NEVER  # in a comment that acts on the next line, so must stay just above it
+    sticky: str = _NEVER  # in a line of a directive that acts on the next line of code
     reaches: bool = True  # whether a doc may be a blank line away
     transparent: str = _NEVER  # a line that is no comment, but may follow a doc
+    annotation: str = _NEVER  # a line comment for a tool, which is no doc but does not end one
+    continuation: str = _NEVER  # a line comment that belongs to an annotation just above it
 
 
 def doc_above(start: int, root: Node, lines: Lines, marker: Marker) -> Comment | None:
     """Find the doc of what starts at an offset. Other comments may come between."""
     run: list[Comment] = []
+    has_prose = False  # whether the run has a line that could not belong to an annotation
     for above in _comments_above(start, root, lines, marker):
-        is_doc = re.match(marker.doc, above.text) and not _sticks(above, marker)
+        sticks, annotates = _sticks(above, marker), re.match(marker.annotation, above.text)
+        is_doc = re.match(marker.doc, above.text) and not sticks and not annotates
         block = above.text.startswith("/*")
         trailing = not block and lines.before(above.start).strip()
-        if trailing or (above.gap and (run or not (is_doc and marker.reaches))):
+        if trailing or (above.gap and (run or not ((is_doc or sticks) and marker.reaches))):
             break
         if is_doc and block and not run:
             return None if _STANDALONE.match(above.text) and _is_header(above) else above
         if is_doc and not block:
             run.append(above)
+            has_prose |= not re.match(marker.continuation, above.text)
+        elif annotates:
+            if not has_prose:
+                run.clear()
         elif run:
             break
     if len(run) > 1 and run[0].text == "//":  # Go's separator before a directive
@@ -60,15 +80,7 @@ def placement_above(
     """Place a doc above what starts at an offset, or in place of the one it has."""
     if existing is not None:
         return Placement(existing.start, existing.end, existing.indent)
-    for above in _comments_above(start, root, lines, marker):
-        shares_line = lines.before(start).strip()
-        if (
-            above.gap
-            or lines.before(above.start).strip()
-            or not (shares_line or _sticks(above, marker))
-        ):
-            break
-        start = above.start
+    start = _above_directives(start, root, lines, marker)
     indent, before = lines.indent(start), lines.before(start)
     if before.strip():  # Other code shares the line, so the symbol moves down.
         cut = start - (len(before) - len(before.rstrip()))
@@ -78,8 +90,34 @@ def placement_above(
     return Placement(at, at, indent, indent, "\n", may_add_gap=marker.reaches)
 
 
+def _above_directives(start: int, root: Node, lines: Lines, marker: Marker) -> int:
+    """Move a start up over comments on its own line, and over its topmost next-line directive.
+
+    A directive's reason may wrap onto further comments, and some tools look past blank lines.
+    """
+    must_pass = bool(lines.before(start).strip())
+    for above in _comments_above(start, root, lines, marker):
+        sticks = _sticks(above, marker)
+        is_header = above.text.startswith("/**") and not sticks and not must_pass
+        if is_header or (above.gap and not (sticks and marker.reaches)):
+            break
+        must_pass |= sticks
+        if must_pass and not lines.before(above.start).strip():
+            start, must_pass = above.start, False
+    return start
+
+
 def _sticks(found: Comment, marker: Marker) -> bool:
-    return "\n" not in found.text and bool(re.search(marker.sticky, found.text))
+    """Whether a comment is a directive for the next line, which no doc may separate from it."""
+    rows = found.text.splitlines()
+    if len(rows) > 1 and re.match(marker.doc, found.text):
+        # A doc may hold a directive among its own lines.
+        rows = [] if any(re.match(r"[\s*]*@", row) for row in rows[1:]) else rows[:1]
+    elif len(rows) > 1:
+        # ESLint reads a block's first words, and TypeScript its last line.
+        worded = [row for row in rows if row.strip("/* \t")]
+        rows = worded[:1] + worded[-1:]
+    return any(re.search(marker.sticky, row) or re.match(_NEXT_LINE, row) for row in rows)
 
 
 def _comments_above(start: int, root: Node, lines: Lines, marker: Marker) -> Iterator[Comment]:

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from docshift.syntax.declaration import declare
 from docshift.syntax.language import Language
-from docshift.syntax.leading import Marker
+from docshift.syntax.leading import Marker, opens_with
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope, child, field_text, parts, text, type_names
 from docshift.syntax.raises import escaping
@@ -17,7 +17,7 @@ from docshift.syntax.symbols import Param, Symbol
 
 _MARKER = Marker(
     doc=r"///(?!/)|/\*\*(?![*/])",
-    sticky=r"ReSharper disable once",
+    sticky=opens_with(r"(ReSharper|Stryker) disable once\b"),
     transparent=r"\s*#\s*(if|else|elif|endif|pragma|nullable)\b",
 )
 _KINDS = {

@@ -15,7 +15,9 @@ from docshift.syntax.nodes import Scope, field_text, parts, text
 from docshift.syntax.symbols import Param, Placement, Symbol
 
 _MARKER = Marker(
-    doc="/", sticky=r"^//(line |export |extern |nolint|[a-z0-9]+:[a-z0-9])", reaches=False
+    doc="/",
+    sticky=r"^//(line |export |extern |[a-z0-9]+:[a-z0-9]| ?nolint\b| ?#nosec\b)",
+    reaches=False,
 )
 _BUILTINS = """
 _ any append bool byte cap clear close comparable complex complex128 complex64 copy delete error

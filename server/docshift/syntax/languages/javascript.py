@@ -11,7 +11,7 @@ from docshift.syntax.language import Language
 from docshift.syntax.languages.javascript_facts import read_facts
 from docshift.syntax.languages.javascript_types import type_from_use
 from docshift.syntax.languages.typescript_gaps import respelt
-from docshift.syntax.leading import Marker, doc_above, placement_above
+from docshift.syntax.leading import Marker, doc_above, opens_with, placement_above
 from docshift.syntax.lines import Lines
 from docshift.syntax.modules import script_module
 from docshift.syntax.nodes import Scope, comment, field_text, parts, text, type_names
@@ -19,8 +19,10 @@ from docshift.syntax.symbols import Comment, Symbol
 
 _MARKER = Marker(
     doc=r"/\*\*(?![*/])",
-    sticky=r"-next-line|@ts-(ignore|expect-error)|\w-ignore\b"
-    r"|\bignore (next|if|else)|__[A-Z_]+__|\$Flow",
+    sticky=opens_with(
+        r"@ts-(ignore|expect-error)\b|\w[\w-]*-ignore(?![\w-])|[\w:]+ ignore (next|if|else)\b"
+        r"|[@#]__[A-Z_]+__|\$Flow|Stryker disable next-line\b"
+    ),
 )
 _BUILTINS = """
 Array ArrayBuffer BigInt Boolean Buffer Date Error Function Infinity Intl JSON Map Math NaN Number

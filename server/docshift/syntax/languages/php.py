@@ -5,13 +5,16 @@ from tree_sitter import Node
 
 from docshift.syntax.declaration import declare
 from docshift.syntax.language import Language
-from docshift.syntax.leading import Marker
+from docshift.syntax.leading import Marker, opens_with
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope, child, field_text, parts, text, type_names
 from docshift.syntax.raises import escaping
 from docshift.syntax.symbols import Param, Symbol
 
-_MARKER = Marker(doc=r"/\*\*(?![*/])", sticky=r"phpcs:ignore|-next-line")
+_MARKER = Marker(
+    doc=r"/\*\*(?![*/])",
+    sticky=opens_with(r"@?phpcs:ignore\b|@codingStandardsIgnoreLine\b|@phpstan-ignore(?![\w-])"),
+)
 _BUILTINS = """
 $this $GLOBALS $_COOKIE $_ENV $_FILES $_GET $_POST $_SERVER $_SESSION array_is_list array_key_first
 array_key_last empty get_debug_type isset parent self static str_contains str_ends_with

@@ -13,8 +13,28 @@ from docshift.syntax.nodes import Scope, agreed, field_text, parts, text
 from docshift.syntax.raises import escaping
 from docshift.syntax.symbols import Param, Symbol
 
-_MAGIC = r"!|.*-\*-|\s*(frozen_string_literal|(en)?coding|typed|rubocop|standard|warn_indent)\s*:"
-_MARKER = Marker(doc=rf"#(?!{_MAGIC})|=begin", reaches=False)
+# Comments about the whole file. Ruby reads a key in any case and with `-` for `_`, and its value
+# is one word, so "Encoding: the name of a charset" is prose.
+_MAGIC = (
+    r"!|(?>.*?-\*-).*-\*-|\s*(vim?|ex):\s*(set?\s|\w+=)"
+    r"|(?i:\s*(frozen[-_]string[-_]literal|shareable[-_]constant[-_]value|rbs_inline"
+    r"|warn[-_](indent|past[-_]scope))\s*:|\s{0,2}((file)?en)?coding\s*[:=]\s*[\w.-]+\s*$)"
+    r"|\s*typed:\s*(ignore|false|true|strict|strong|__STDLIB_INTERNAL)\b"
+)
+# Comments about the next definition: RBS types, and Reek's and RuboCop's exemptions.
+_ATTACHED = r"#(:(?!\w+:)|\||\s*@rbs\b|\s*:reek:|\s*rubocop:(disable|todo)-next\b)"
+# Comments that switch a tool on or off from here on.
+_SWITCH = (
+    r"#\s*(:(nocov|nodoc|doc|stopdoc|startdoc|enddoc|not[-_]?new|markup):|steep:ignore\b"
+    r"|(rubocop|standard|simplecov)\s*:\s*(disable|enable|todo|push|pop)\b)"
+)
+_MARKER = Marker(
+    doc=rf"#(?!{_MAGIC})|=begin",
+    sticky=f"^{_ATTACHED}",
+    reaches=False,
+    annotation=f"{_ATTACHED}|{_SWITCH}",
+    continuation=r"#(\s*$|\s\s)",
+)
 _TYPES = ("class", "module")
 _LITERALS = {
     "true": "Boolean",
@@ -47,7 +67,7 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
     symbol = declare(
         scope, lines, _MARKER, name, _kind(node, name, statements), _first(call or node)
     )
-    symbol.private = b":nodoc:" in lines.text(symbol.line - 1) or _is_hidden(scope, call, name)
+    symbol.private = _is_nodoc(symbol, lines) or _is_hidden(scope, call, name)
     if node.type in _TYPES:
         symbol.bases = tuple(map(text, parts(node.child_by_field_name("superclass"))))
         return symbol
@@ -76,6 +96,12 @@ def _first(node: Node) -> Node:
     """Give a method's Sorbet signature, if it has one, since the doc goes above that."""
     previous = node.prev_named_sibling
     return previous if previous and field_text(previous, "method") == "sig" else node
+
+
+def _is_nodoc(symbol: Symbol, lines: Lines) -> bool:
+    """RDoc reads `:nodoc:` on the definition's line, or alone on the line above."""
+    above = lines.text(symbol.line - 2) if symbol.line > 1 else b""
+    return b":nodoc:" in lines.text(symbol.line - 1) or bool(re.match(rb"\s*#\s*:nodoc:", above))
 
 
 def _is_hidden(scope: Scope, call: Node | None, name: str) -> bool:
