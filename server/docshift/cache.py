@@ -9,10 +9,14 @@ import platformdirs
 from docshift.errors import DocshiftError, cache_fault
 
 
+def cache_root() -> Path:
+    root = os.environ.get("DOCSHIFT_CACHE_DIR") or platformdirs.user_cache_dir("docshift", False)
+    return Path(root).expanduser().absolute()
+
+
 def cache_folder(name: str) -> Path:
     """Return a folder of the cache that only this user can enter, creating it if need be."""
-    root = os.environ.get("DOCSHIFT_CACHE_DIR") or platformdirs.user_cache_dir("docshift", False)
-    folder = Path(root).expanduser().absolute() / name
+    folder = cache_root() / name
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not os.access(folder, os.W_OK):

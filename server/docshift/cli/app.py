@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from docshift import __version__
-from docshift.cli import adapters
+from docshift.cli import adapters, cache
 from docshift.cli.common import EndpointUrl, Json, ModelName, Where, reporting
 from docshift.errors import SettingsError
 
@@ -150,6 +150,7 @@ def index(
         (output.record if json else output.table)(fields)
 
 
+app.command()(cache.cache)
 app.command()(adapters.adapt)
 app.add_typer(adapters.app, name="adapters")
 

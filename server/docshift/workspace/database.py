@@ -2,12 +2,12 @@
 
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from docshift.errors import DocshiftError
 
@@ -24,6 +24,40 @@ def _is_damage(error: sqlite3.DatabaseError) -> bool:
     return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "decode" in str(error)
 
 
+def _unlink(path: Path) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
+
+
+def delete_unless_open(path: Path, companions: Iterable[Path]) -> bool:
+    """Delete a database and the files that go with it, unless any process has it open."""
+    lock = Path(f"{path}.lock")
+    try:
+        with FileLock(lock, blocking=False):  # Every release holds this while it opens the file.
+            if _is_open(path):
+                return False
+            _unlink(path)
+            for companion in companions:
+                companion.unlink(missing_ok=True)
+    except Timeout:
+        return False
+    with suppress(OSError):
+        lock.unlink()
+    return True
+
+
+def _is_open(path: Path) -> bool:
+    """In WAL mode even an idle connection holds a shared lock, which denies an exclusive one."""
+    try:
+        with closing(sqlite3.connect(path, 0)) as connection:
+            connection.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK;")
+    except sqlite3.DatabaseError as error:
+        return _code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+    except UnicodeDecodeError:  # SQLite's message quotes a garbled schema.
+        return False
+    return False
+
+
 class Database:
     """One connection that threads take turns at. A damaged file is started afresh."""
 
@@ -37,8 +71,7 @@ class Database:
                 if isinstance(error, sqlite3.OperationalError) and _code(error) > 1:
                     raise  # It is locked, full or read-only.
                 self._connection.close()
-                for suffix in ("", "-wal", "-shm"):
-                    Path(f"{path}{suffix}").unlink(missing_ok=True)
+                _unlink(path)
                 self._open(path, schema)
 
     def _open(self, path: Path | str, schema: str) -> None:

@@ -1,15 +1,14 @@
 """A tree's symbols, docs and votes, kept in SQLite and refreshed by content."""
 
-import json
 import sqlite3
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from docshift.cache import cache_folder, digest
 from docshift.errors import SourceError
 from docshift.workspace.database import Database, Emptied
+from docshift.workspace.index_note import read_note, record_use
 from docshift.workspace.ledger import Ledger
 from docshift.workspace.parallel import map_on_cores
 from docshift.workspace.rows import FileRows, read_files, rows_of
@@ -56,9 +55,9 @@ class Index:
         folder = index_folder(group)
         folder.mkdir(exist_ok=True)
         self.file = folder / f"{digest(str(root))}.sqlite"
+        self.is_new = not self.file.exists()
         self.database = Database(self.file, _SCHEMA)
-        if _noted(note := self.file.with_suffix(".root")) != root:
-            note.write_text(json.dumps(str(root)))
+        record_use(self.file, root)
 
     def refresh(self, paths: Iterable[str], progress: Progress) -> list[str]:
         """Make the index hold exactly these files. Give a message for each that is unreadable."""
@@ -135,11 +134,5 @@ def _store(connection: sqlite3.Connection, path: str, stamp: str, rows: FileRows
 
 def indexed_roots(group: str) -> list[Path]:
     """List the trees of a group that were indexed and still exist."""
-    roots = map(_noted, sorted(index_folder(group).glob("*.root")))
-    return [root for root in roots if root and root.is_dir()]
-
-
-def _noted(note: Path) -> Path | None:
-    with suppress(FileNotFoundError, ValueError, TypeError):
-        return Path(json.loads(note.read_bytes()))
-    return None
+    notes = map(read_note, sorted(index_folder(group).glob("*.root")))
+    return [note.root for note in notes if note and note.root.is_dir()]

@@ -17,6 +17,7 @@ from docshift.syntax.symbols import Symbol
 from docshift.workspace.bank import Shelf, outside, shelves, starters
 from docshift.workspace.corpus_bank import CorpusBank, open_bank
 from docshift.workspace.domain import detect_domain
+from docshift.workspace.eviction import evict_if_due
 from docshift.workspace.habits import Habits
 from docshift.workspace.ignore import ignored_now
 from docshift.workspace.index import Index, Progress, indexed_roots
@@ -39,6 +40,7 @@ class Workspace:
         self.ledger = Ledger()
         self._group = f"org {self.domain.org_key}"
         self.index = Index(root, self._group)
+        evict_if_due(grown=self.index.is_new)
         self.vectors = Vectors(self.index)
         self.paths: list[str] = []
         self._refreshing = threading.Lock()
