@@ -20,7 +20,7 @@ from docshift.config import SECTIONS
 from docshift.errors import SourceError
 from docshift.syntax.parse import Parsed
 from docshift.syntax.source import read_source
-from docshift.workspace.scan import is_generated
+from docshift.workspace.generated import is_generated
 from docshift.workspace.workspace import Workspace
 from docshift.writer.document import Document
 from docshift.writer.edits import Edit, apply_what_holds, place

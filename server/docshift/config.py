@@ -1,10 +1,13 @@
 """A repository's own settings. They shape docs, and can never choose a model, program or path."""
 
+import re
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from pathspec import GitIgnoreSpec
 
 from docshift.errors import SettingsError, describe
 
@@ -100,6 +103,9 @@ def load_settings(root: Path) -> Settings:
             values[key.lower()] = read(value)
         except ValueError as error:
             raise SettingsError(f"{path}: `{key}` must be {error}, not {value!r}") from error
+    for pattern in values.get("exclude", ()):
+        if problem := _pattern_problem(pattern, root):
+            warnings.append(f"{path}: `{pattern}` in `exclude` {problem}")
     return Settings(**values, warnings=tuple(warnings))
 
 
@@ -123,6 +129,34 @@ def _strings(value: object) -> tuple[str, ...]:
     if not all(isinstance(item, str) for item in items):
         raise ValueError("a string or a list of strings")
     return tuple(map(str, items))
+
+
+def _patterns(value: object) -> tuple[str, ...]:
+    """Take paths as a shell or Windows spells them, such as `./gen` and `src\\gen`, too."""
+
+    def as_in_gitignore(pattern: str) -> str:
+        pattern = re.sub(r"\\(?=[\w.*]|$)", "/", pattern.lstrip())
+        pattern = re.sub(r"^(!?)\./", r"\1/", pattern)
+        return re.sub(r"/(?:\.?/)+", "/", pattern)
+
+    return tuple(map(as_in_gitignore, _strings(value)))
+
+
+def _pattern_problem(pattern: str, root: Path) -> str:
+    """Say why a pattern cannot match what its author means. Give nothing if it can."""
+    absolute = root.parent != root and f"{pattern}/".startswith(f"{root.as_posix()}/")
+    if (absolute and not (root / pattern.lstrip("/")).exists()) or re.match(r"\w:/|~/", pattern):
+        return "is an absolute path; write it from the project's root"
+    if {".", ".."}.intersection(pattern.split("/")):
+        return "has `.` or `..` for a folder; write it from the project's root"
+    if re.search(r"\{[^{},]*,[^{}]*\}|^\^|\$$|\|", pattern):
+        return "is read as in .gitignore, with no braces or regular expressions; list each pattern"
+    try:
+        compiled = GitIgnoreSpec.from_lines([pattern], backend="simple").patterns
+    except (ValueError, re.error):
+        compiled = []
+    usable = any(each.include is not None for each in compiled)
+    return "" if usable else "is not a valid .gitignore pattern, and is ignored"
 
 
 def _among(choices: tuple[str, ...]) -> Callable[[object], tuple[str, ...]]:
@@ -153,7 +187,7 @@ _READERS: dict[str, Callable[[object], object]] = {
     "types": _flag,
     "width": _width,
     "kinds": _among(KINDS),
-    "exclude": _strings,
+    "exclude": _patterns,
     "ignore": _among(CHECKS),
     "missing": _flag,
 }

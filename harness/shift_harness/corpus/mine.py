@@ -10,7 +10,8 @@ from docshift.comments.read import read_doc
 from docshift.errors import SourceError
 from docshift.syntax.source import decode_source, read_bytes
 from docshift.syntax.stubs import find_stub
-from docshift.workspace.scan import is_generated, is_test_path, scan
+from docshift.workspace.generated import is_generated
+from docshift.workspace.scan import is_test_path, scan
 from docshift.workspace.survey import is_good_example
 from shift_harness.corpus.record import Record
 from shift_harness.corpus.snippet import body_span

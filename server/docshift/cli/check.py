@@ -8,13 +8,23 @@ from pathlib import Path
 
 from docshift.cli.fix import Fixer
 from docshift.cli.output import Output
+from docshift.cli.skipped import counted
 from docshift.cli.targets import Target
 from docshift.errors import SourceError
 from docshift.syntax.languages import language_of
-from docshift.syntax.source import SourceFile, read_source
-from docshift.workspace.baseline import FILE, Baseline, read_baseline, write_baseline
+from docshift.syntax.source import SourceFile, decode_source, read_bytes
+from docshift.workspace.baseline import (
+    FILE,
+    Baseline,
+    current_baseline,
+    read_baseline,
+    write_baseline,
+)
+from docshift.workspace.domain import repository_root
+from docshift.workspace.folders import GENERATED
+from docshift.workspace.generated import has_generated_name, is_generated
 from docshift.workspace.overview import Overview
-from docshift.workspace.scan import is_excluded, is_generated
+from docshift.workspace.scan import EXCLUDED
 from docshift.writer.document import Document
 from docshift.writer.findings import Finding, findings
 
@@ -38,45 +48,65 @@ class CheckCommand:
             except SourceError as error:
                 self.output.error(f"{target.name}: {error}")
         for root, baseline in self._baselines.items():
-            write_baseline(root, (item for item in baseline.items() if (root / item[0]).exists()))
-            self.output.note(f"{sum(map(len, baseline.values()))} findings are now in {FILE}.")
-        counts = self._counts
-        coverage = 100 * counts["documented"] / counts["wanted"] if counts["wanted"] else 100.0
-        fixed = self.fixer.summary if self.fixer else ""
-        self.output.note(
-            f"{counts['found']} finding{'s' * (counts['found'] != 1)}{fixed}."
-            f" Coverage is {coverage:.1f}% ({counts['documented']} of {counts['wanted']} symbols)."
-        )
-        self.output.unsatisfied = counts["found"] > 0
-        if coverage < self.least_coverage:
-            self.output.error(f"coverage is below {self.least_coverage:g}%")
+            write_baseline(root, baseline)
+            total = sum(map(len, baseline.values()))
+            self.output.note(f"{FILE} now holds {counted(total, 'finding')}.")
+        for root in self._overviews if self._counts["found"] else ():
+            if (root / FILE).is_file() and (current := current_baseline(root)).untraced:
+                self.output.warn(current.warning)
+        self.output.report_skipped()
+        self._summarize()
+
+    def _summarize(self) -> None:
+        found, documented, wanted = (self._counts[key] for key in ("found", "documented", "wanted"))
+        self.output.unsatisfied = found > 0
+        count = counted(found, "finding") + (self.fixer.summary if self.fixer else "")
+        if not self._counts["files"]:
+            self.output.note("No file was checked.")
+        elif not wanted:
+            self.output.note(f"{count}. There is no symbol to measure coverage on.")
+        else:
+            percent = 1000 * documented // wanted / 10  # rounded down, so that 100% means all
+            self.output.note(
+                f"{count}. Coverage is {percent}% ({documented} of {counted(wanted, 'symbol')})."
+            )
+            if 100 * documented / wanted < self.least_coverage:
+                self.output.error(f"coverage is below {self.least_coverage:g}%")
 
     def _check_file(self, target: Target) -> None:
-        workspace, root = target.workspace, target.workspace.root
-        path = workspace.relative(target.path)
-        # A hook is handed every file of a commit.
-        if language_of(target.path) is None or is_excluded(path, workspace.settings.exclude):
-            return
-        if root not in self._overviews:
-            self._overviews[root] = Overview(workspace)
-            read_baseline(root)  # A broken one is reported even while there is nothing to hide.
-        overview, found = self._overviews[root], []
-        documented, wanted = overview.coverage(path)
-        self._counts.update(documented=documented, wanted=wanted)
-        lacking = documented < wanted and (self.missing or workspace.settings.missing)
-        if lacking or overview.may_be_stale(path):
-            source = read_source(target.path)
-            if not is_generated(source.raw):
-                found = self._findings(target, source)
-                if self.fixer and found:
-                    found = self.fixer.fix(target, source, found, partial(self._findings, target))
+        workspace, path = target.workspace, target.workspace.relative(target.path)
+        if language_of(target.path) is None:  # A hook is handed every file of a commit.
+            return self.output.skip(target.path, "in no supported language")
+        if target.is_excluded:
+            return target.skip(EXCLUDED, self.output)
+        if has_generated_name(path):
+            return target.skip(GENERATED, self.output)
+        overview, source, found = self._overview(target), None, []
+        if overview.must_read(path, self.missing or workspace.settings.missing):
+            if is_generated(raw := read_bytes(target.path)):
+                return target.skip(GENERATED, self.output)
+            source = decode_source(target.path, raw)
+            found = self._findings(target, source)
+            if self.fixer and found:
+                found = self.fixer.fix(target, source, found, partial(self._findings, target))
+        documented, wanted = overview.coverage(path, source.parsed if source else None)
+        self._counts.update(files=1, documented=documented, wanted=wanted)
         if self.baseline:
-            baseline = self._baselines.get(root) or read_baseline(root)
-            self._baselines.setdefault(root, baseline)[path] = [each.key for each in found]
+            self._baselines[workspace.root][path] = [each.key for each in found]
         else:
             self._counts["found"] += len(found)
             for finding in found:
-                self._report(target.name, finding)
+                self._report(target, finding)
+        return None
+
+    def _overview(self, target: Target) -> Overview:
+        if (root := target.workspace.root) not in self._overviews:
+            self._overviews[root] = Overview(target.workspace)
+            # A broken baseline is reported even while there is nothing to hide.
+            read_baseline(root)
+            if self.baseline:
+                self._baselines[root] = current_baseline(root).to_update()
+        return self._overviews[root]
 
     def _findings(self, target: Target, source: SourceFile) -> list[Finding]:
         document = Document(target.workspace, target.path, source.parsed, source.encoding)
@@ -85,17 +115,24 @@ class CheckCommand:
         whole = target.named or target.in_folder or self.baseline
         return [each for each in found if whole or any(each.symbol is symbol for symbol in asked)]
 
-    def _report(self, path: str, finding: Finding) -> None:
-        symbol, test = finding.symbol, finding.test
+    def _report(self, target: Target, finding: Finding) -> None:
+        path, symbol, test = target.name, finding.symbol, finding.test
         if self.json:
             fields = {"path": path, "line": symbol.line, "code": test.code}
             names = {"symbol": symbol.name, "owner": symbol.owner or None}
             self.output.record(fields | {"message": finding.message} | names)
         elif os.environ.get("GITHUB_ACTIONS") == "true":
+            path = target.path.relative_to(_checkout(target.workspace.root)).as_posix()
             where = f"file={_escaped(path, '%:,')},line={symbol.line},title={test.code}"
             self.output.line(f"::error {where}::{_escaped(finding.message, '%')}")
         else:
             self.output.line(f"{path}:{symbol.line}: {test.code} {finding.message}")
+
+
+def _checkout(root: Path) -> Path:
+    """Give the folder that GitHub takes paths from. Without git, Actions checks out an archive."""
+    archive = Path(os.environ.get("GITHUB_WORKSPACE") or root).resolve()
+    return repository_root(root) or (archive if root.is_relative_to(archive) else root)
 
 
 def _escaped(text: str, special: str) -> str:

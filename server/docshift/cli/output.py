@@ -17,6 +17,7 @@ from rich.filesize import decimal
 from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeRemainingColumn
 from rich.text import Text
 
+from docshift.cli.skipped import Skipped
 from docshift.syntax.encoding import is_utf16, utf16_as_utf8
 
 _LOG_SECONDS = 60  # between lines of progress, where there is no terminal for a bar
@@ -32,7 +33,9 @@ def shown(path: Path) -> str:
 class Output:
     def __init__(self) -> None:
         self.unsatisfied = False  # whether there were findings
+        self.skipped = Skipped()
         self._errors: set[str] = set()
+        self._explained: set[Path] = set()
         self._console = Console(stderr=True, soft_wrap=True)
         self._results = Console(soft_wrap=True, width=None if sys.stdout.isatty() else 160)
         self._progress = Progress(
@@ -91,6 +94,17 @@ class Output:
         if message not in self._errors:
             self._errors.add(message)
             self.note(f"error: {message}", "red")
+
+    def skip(self, path: Path, reason: str, name: str = "") -> None:
+        """Count a skipped file. One that the user asked for by `name` gets a line of its own."""
+        if name and path not in self._explained:
+            self._explained.add(path)
+            self.note(f"{name}: skipped, because it is {reason}")
+        self.skipped.files[path] = reason
+
+    def report_skipped(self) -> None:
+        if summary := self.skipped.summary():
+            self.note(summary)
 
     @property
     def failed(self) -> bool:

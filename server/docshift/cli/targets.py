@@ -1,19 +1,19 @@
 """From the command's arguments to the files and symbols that need a doc."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from docshift.cli.output import Output, shown
-from docshift.errors import SettingsError, SourceError
-from docshift.syntax.parse import Parsed
+from docshift.errors import SettingsError
 from docshift.syntax.source import SourceFile, decode_source, read_bytes
 from docshift.syntax.symbols import Symbol
+from docshift.workspace.changes import Changes
 from docshift.workspace.domain import find_root
-from docshift.workspace.git import file_at, resolve_commit
-from docshift.workspace.scan import is_excluded, is_generated, scan
+from docshift.workspace.folders import GENERATED
+from docshift.workspace.generated import is_generated
+from docshift.workspace.scan import EXCLUDED, Skip, is_excluded, scan
 from docshift.workspace.workspace import Workspace
 
 
@@ -28,6 +28,13 @@ class Target:
     in_folder: bool = False
     named: bool = False
 
+    @property
+    def is_excluded(self) -> bool:
+        return is_excluded(self.workspace.relative(self.path), self.workspace.settings.exclude)
+
+    def skip(self, reason: str, output: Output) -> None:
+        output.skip(self.path, reason, self.name if self.named or self.lines else "")
+
 
 def existing(path: Path) -> Path:
     if not path.exists():
@@ -38,7 +45,7 @@ def existing(path: Path) -> Path:
 def open_workspace(root: Path, output: Output) -> tuple[Workspace, list[str]]:
     """Open and refresh a workspace. Also give a message for each file that cannot be read."""
     workspace = Workspace(root)
-    for warning in workspace.settings.warnings:
+    for warning in (*workspace.domain.warnings, *workspace.settings.warnings):
         output.warn(warning)
     return workspace, workspace.refresh(output.counter("Indexing"))
 
@@ -62,7 +69,8 @@ def find_targets(arguments: list[str], output: Output) -> list[Target]:
             workspaces[root], _ = open_workspace(root, output)
         workspace = workspaces[root]
         if path.is_dir():
-            for file in (root / each for each in scan(root, workspace.settings.exclude, path)):
+            found = scan(root, workspace.settings.exclude, path, partial(_count_skip, root, output))
+            for file in (root / each for each in found):
                 targets.setdefault(file, Target(workspace, file, shown(file))).in_folder = True
             continue
         target = targets.setdefault(path, Target(workspace, path, typed.as_posix()))
@@ -70,7 +78,19 @@ def find_targets(arguments: list[str], output: Output) -> list[Target]:
             target.lines.add(int(at_line[2]))
         else:
             target.named = True
+    for path in targets:  # One argument may name what another left out.
+        output.skipped.files.pop(path, None)
     return sorted(targets.values(), key=lambda target: target.path)
+
+
+def _count_skip(root: Path, output: Output, skip: Skip) -> None:
+    path = root / skip.path
+    if skip.unreadable:
+        output.error(f"{shown(path)}: cannot read this folder: {skip.reason}")
+    elif skip.is_folder:
+        output.skipped.folders[path] = (skip.reason, shown(path))
+    else:
+        output.skip(path, skip.reason)
 
 
 @dataclass
@@ -79,43 +99,39 @@ class Selector:
 
     everything: bool
     ref: str | None
-    _commits: dict[Path, str] = field(default_factory=dict)
+    _changes: dict[Path, Changes] = field(default_factory=dict)
 
-    def select(self, target: Target) -> tuple[SourceFile | None, list[Symbol], list[str]]:
+    def select(
+        self, target: Target, output: Output
+    ) -> tuple[SourceFile | None, list[Symbol], list[str]]:
         """Give the file, the symbols to document, and a message for each line that has none."""
+        if target.is_excluded and not target.lines:
+            target.skip(EXCLUDED, output)
+            return None, [], []
         workspace, raw = target.workspace, read_bytes(target.path)
         path = workspace.relative(target.path)
         if not (target.named or target.lines) and is_generated(raw):
+            target.skip(GENERATED, output)
             return None, [], []
         source = decode_source(target.path, raw)
         parsed = source.parsed
         asked = {line: parsed.symbol_at(line - 1) for line in sorted(target.lines)}
         problems = [f"{line}: no function or class here" for line, s in asked.items() if s is None]
         chosen = {_place(symbol): symbol for symbol in asked.values() if symbol}
-        if (target.named or target.in_folder) and not is_excluded(path, workspace.settings.exclude):
-            for symbol in self._changed(target, parsed):
+        if (target.named or target.in_folder) and not target.is_excluded:
+            for symbol in self._changed(target, source):
                 usual = workspace.usually_documents(path, parsed.language, symbol, target.named)
                 if usual or (self.everything and symbol.kind != "module"):
                     chosen[_place(symbol)] = symbol
         return source, [chosen[at] for at in sorted(chosen) if not chosen[at].documented], problems
 
-    def _changed(self, target: Target, parsed: Parsed) -> Iterator[Symbol]:
-        before: set[tuple[str, str]] = set()
-        if self.ref is not None:
-            root = target.workspace.root
-            if root not in self._commits:
-                self._commits[root] = resolve_commit(root, self.ref)
-            with suppress(SourceError):
-                old = decode_source(
-                    target.path, file_at(target.path, self._commits[root]) or b""
-                ).parsed
-                before = {_identity(old, symbol) for symbol in old.documentable}
-        return (s for s in parsed.documentable if not before or _identity(parsed, s) not in before)
+    def _changed(self, target: Target, source: SourceFile) -> list[Symbol]:
+        if self.ref is None:
+            return source.parsed.documentable
+        if (root := target.workspace.root) not in self._changes:
+            self._changes[root] = Changes(root, self.ref)
+        return self._changes[root].changed_symbols(source)
 
 
 def _place(symbol: Symbol) -> int:
     return -1 if symbol.kind == "module" else symbol.start
-
-
-def _identity(parsed: Parsed, symbol: Symbol) -> tuple[str, str]:
-    return symbol.qualified_name, " ".join(parsed.code(symbol).split())

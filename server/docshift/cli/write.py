@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from docshift.cli.output import Output
 from docshift.cli.records import record
+from docshift.cli.skipped import counted
 from docshift.cli.targets import Selector, Target
 from docshift.errors import SourceError
 from docshift.syntax.source import SourceFile
@@ -29,8 +30,10 @@ class WriteCommand:
         # Files are read again in their turn, so that only one is in memory and none is stale.
         counts = [len(self._select(target)[1]) for target in targets]
         pending = [target for target, count in zip(targets, counts, strict=True) if count]
+        self.output.report_skipped()
         if not pending:
-            chosen = any(target.named or target.in_folder for target in targets)
+            looked_at = (each for each in targets if each.path not in self.output.skipped.files)
+            chosen = any(target.named or target.in_folder for target in looked_at)
             hint = chosen and not self.selector.everything
             if not self.output.failed:
                 self.output.note("Nothing to document." + _HINT * hint)
@@ -40,11 +43,11 @@ class WriteCommand:
         for target in pending:
             self._write_file(target, total)
         verb = "Drafted" if self.diff or self.json else "Wrote"
-        self.output.note(f"{verb} {self._written} doc{'s' * (self._written != 1)}.")
+        self.output.note(f"{verb} {counted(self._written, 'doc')}.")
 
     def _select(self, target: Target) -> tuple[SourceFile | None, list[Symbol]]:
         try:
-            source, symbols, problems = self.selector.select(target)
+            source, symbols, problems = self.selector.select(target, self.output)
             if source and symbols and not (self.diff or self.json):
                 source.check_writable()
         except SourceError as error:

@@ -11,7 +11,8 @@ from docshift.lsp.job import in_thread
 from docshift.lsp.session import Session
 from docshift.lsp.switches import is_on
 from docshift.syntax.symbols import Symbol
-from docshift.workspace.scan import is_excluded, is_generated, is_vendored
+from docshift.workspace.generated import is_generated
+from docshift.workspace.scan import is_left_out
 from docshift.writer.document import Document
 from docshift.writer.findings import Finding, findings
 
@@ -29,8 +30,10 @@ def schedule(ls: Session, uri: str) -> None:
 
 
 def current_findings(document: Document, symbol: Symbol | None = None) -> list[Finding]:
-    path, exclude = document.relative_path, document.workspace.settings.exclude
-    if is_excluded(path, exclude) or is_vendored(path) or is_generated(document.parsed.data):
+    path, workspace = document.relative_path, document.workspace
+    if is_left_out(workspace.root, path, workspace.settings.exclude):
+        return []
+    if is_generated(document.parsed.data):
         return []
     return findings(document, symbols=[symbol] if symbol else None)
 

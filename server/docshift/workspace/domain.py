@@ -1,5 +1,6 @@
 """Which org, repository and folder a path belongs to."""
 
+import os
 import re
 import tempfile
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from docshift.syntax.encoding import stored_path
-from docshift.workspace.git import git_text
+from docshift.workspace.git import GitError, ask_git, git_text
 
 PROJECT_FILES = (
     "docshift.toml",
@@ -34,6 +35,7 @@ class Domain:
     org: str
     repo: str
     host: str = ""  # empty without a remote
+    warnings: tuple[str, ...] = ()
 
     @property
     def org_key(self) -> str:
@@ -66,10 +68,20 @@ def find_root(path: Path, opened: Path | None = None) -> Path:
     return top
 
 
+def repository_root(folder: Path) -> Path | None:
+    """Find the top of the git checkout that holds a folder, without asking git."""
+    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None)
+
+
 def detect_domain(root: Path) -> Domain:
     if not (root / ".git").exists():
         return Domain(root, "local", root.name or "root")
-    listed = re.findall(r"(?m)^(\S+)\t(.*) \(fetch\)", git_text(root, "remote", "-v"))
+    try:
+        remotes = os.fsdecode(ask_git(root, "remote", "-v"))
+    except GitError as error:
+        warning = f"{root}: the org is unknown, so its examples and adapters are not used: {error}"
+        return Domain(root, "unknown", root.name, warnings=(warning,))
+    listed = re.findall(r"(?m)^(\S+)\t(.*) \(fetch\)", remotes)
     # A fork speaks with the voice of the project it came from.
     for _, url in sorted(listed, key=lambda pair: (pair[0] != "upstream", pair[0] != "origin")):
         if remote := parse_remote(url):

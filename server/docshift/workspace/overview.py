@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import PurePosixPath
 
 from docshift.syntax.languages import language_of
+from docshift.syntax.parse import Parsed
 from docshift.workspace.standards import is_enforced
 from docshift.workspace.workspace import Workspace
 
@@ -13,11 +14,17 @@ class Overview:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._votes = dict(workspace.index.database.rows("SELECT path, votes FROM files"))
+        sql = "SELECT path FROM files WHERE id IN (SELECT file FROM symbols)"
+        self._with_symbols = {path for (path,) in workspace.index.database.rows(sql)}
         self._coverage: dict[str, Counter[tuple[str, bool]]] = {}
 
-    def may_be_stale(self, path: str) -> bool:
+    def must_read(self, path: str, missing: bool) -> bool:
+        """Whether a file may have a finding. If the index has no symbols, it may be generated."""
         language = language_of(PurePosixPath(path))
-        if path not in self._votes or language is None:
+        if path not in self._with_symbols or language is None:
+            return True
+        documented, wanted = self.coverage(path)
+        if missing and documented < wanted:
             return True
         votes, settings = self._workspace.habits(language).votes(), self._workspace.settings
         return any(
@@ -25,14 +32,20 @@ class Overview:
             for ballot, tally in json.loads(self._votes[path]).items()
         )
 
-    def coverage(self, path: str) -> tuple[int, int]:
-        """Count a file's symbols that have a doc, and all of the kinds that should."""
+    def coverage(self, path: str, parsed: Parsed | None = None) -> tuple[int, int]:
+        """Count a file's symbols that have a doc, and all of the kinds that should.
+
+        `parsed` is needed for a file outside the index, such as a named one that git ignores.
+        """
         if (language := language_of(PurePosixPath(path))) is None:
             return 0, 0
+        kinds, habits = self._workspace.kinds(language), self._workspace.habits(language)
+        if parsed and path not in self._votes:
+            docs = [s.documented for s in parsed.documentable if habits.kind(path, s) in kinds]
+            return sum(docs), len(docs)
         if language.name not in self._coverage:
-            kinds, census = self._workspace.kinds(language), self._workspace.habits(language).census
             self._coverage[language.name] = Counter(
-                (each.path, each.documented) for each in census if each.kind in kinds
+                (each.path, each.documented) for each in habits.census if each.kind in kinds
             )
         counts = self._coverage[language.name]
         return counts[path, True], counts[path, True] + counts[path, False]

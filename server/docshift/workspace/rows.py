@@ -9,8 +9,9 @@ from docshift.errors import SourceError
 from docshift.syntax.encoding import disk_path
 from docshift.syntax.source import decode_source, read_bytes
 from docshift.workspace.example import pack
+from docshift.workspace.generated import is_generated
 from docshift.workspace.ledger import Ledger
-from docshift.workspace.scan import is_generated, is_test_path
+from docshift.workspace.scan import is_test_path
 from docshift.workspace.survey import is_good_example, survey
 from docshift.workspace.terms import code_terms, words
 
@@ -45,14 +46,15 @@ def read_files(root: Path, files: list[tuple[str, str]]) -> list[FileRows | Sour
 
 
 def rows_of(path: str, raw: bytes, ledger: Ledger) -> FileRows:
-    parsed = decode_source(Path(path), b"" if is_generated(raw) else raw).parsed
+    generated = is_generated(raw)
+    parsed = decode_source(Path(path), b"" if generated else raw).parsed
     found, language = survey(parsed, ledger, testing=True), parsed.language
     votes = json.dumps({ballot: list(tally.items()) for ballot, tally in found.votes.items()})
     file = (str(PurePosixPath(path).parent), language.name, language.family, is_test_path(path))
     tables: dict[str, list[tuple[object, ...]]] = {
         name: [] for name in ("symbols", "types", "examples", "terms")
     }
-    for number, symbol in enumerate(parsed.documentable):
+    for number, symbol in enumerate([] if generated else parsed.documentable):
         doc = found.docs.get(number)
         identity = (symbol.line, symbol.owner, symbol.name, symbol.kind, "\n".join(symbol.bases))
         flags = symbol.private, symbol.overrides, bool(doc), symbol.documented

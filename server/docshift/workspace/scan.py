@@ -1,28 +1,28 @@
-"""Find the source files that people wrote."""
+"""Find the source files that people wrote, and say what was skipped."""
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
+from docshift.errors import describe
 from docshift.syntax.languages import language_of
-from docshift.workspace.domain import PROJECT_FILES, is_common_folder
-from docshift.workspace.ignore import folder_rules, matches, outer_rules, spec_of
+from docshift.workspace.domain import is_common_folder
+from docshift.workspace.folders import GENERATED, why_skipped
+from docshift.workspace.generated import has_generated_name
+from docshift.workspace.ignore import Rules, folder_rules, matches, outer_rules, spec_of
 
-_FOREIGN = re.compile(
-    r"(?i)\..*|_*(node_modules|bower_components|site-packages|vendor(ed|s)?|third[-_]?party"
-    r"|pycache|testdata|generated)_*|.*\.egg-info"
-)
-_BUILT = ("build", "dist", "coverage", "out", "target", "obj")
-_TOPS = (".git", *PROJECT_FILES)
-_GENERATED_NAME = re.compile(
-    r"(?i).*([.-]min|\.bundle|\.g|\.gen|\.pb|\.designer|[._]generated|_pb2?(_grpc)?)\.\w+"
-)
-_GENERATED_MARK = re.compile(
-    rb"(?im)^\W*(?:#|//|/?\*|\"\"\").*(?:@generated|do not (?:edit|modify) (?:this|by|it|manu)"
-    rb"|(?-i:DO NOT EDIT)|\b(?:file|code|module) (?:is|was|has been) (?:auto\w*[- ]?)?generated)"
-    rb"|^\W*(?:#|//|/?\*)[\s<]*(?:auto\w*[- ]?generated|generated (?:by|from|with))\b"
-)
+EXCLUDED = "excluded by the settings"
+
+# Tools make these, and they hold no source, so skipping them needs no mention.
+_NO_SOURCE = re.compile(r"\.git|__pycache__|\.\w+_cache|.*\.egg-info")
+_SEPARATE = {
+    ".git": "with a repository of its own",
+    "pyvenv.cfg": "of installed packages",
+    "conda-meta": "of installed packages",
+}
 _TEST_PATH = re.compile(
     r"(?i)(^|/)(tests?|__tests__|__mocks__|specs?|e2e)/"
     r"|(^|/)(test_[^/]*|tests?|conftest|[^/]*[._](test|spec))\.\w+$"
@@ -34,65 +34,88 @@ def is_test_path(path: str) -> bool:
     return bool(_TEST_PATH.search(path))
 
 
-def is_vendored(path: str) -> bool:
-    return any(map(_FOREIGN.fullmatch, path.split("/")[:-1]))
+@dataclass(frozen=True)
+class Skip:
+    """A source file that is left out, or a folder that is not entered."""
+
+    path: str  # relative to the root
+    is_folder: bool
+    reason: str
+    unreadable: bool = False
 
 
-def is_generated(data: bytes) -> bool:
-    """Whether content is minified, or says near its top that a program wrote it."""
-    minified = len(data) > 1000 and len(data) / (data.count(b"\n") + data.count(b"\r") + 1) > 300
-    header = re.split(rb"(?m)^(?:def|class|func|function|export|public) ", data[:1000], maxsplit=1)[
-        0
-    ]
-    return minified or bool(_GENERATED_MARK.search(header))
-
-
-def scan(root: Path, exclude: Iterable[str] = (), within: Path | None = None) -> Iterator[str]:
+def scan(
+    root: Path,
+    exclude: Iterable[str] = (),
+    within: Path | None = None,
+    skipped: Callable[[Skip], None] = lambda _: None,
+) -> Iterator[str]:
     """List the source files under `root`, or just under `within`, as paths relative to `root`.
 
     Ignored, vendored and built files are left out, and so are links and nested repositories.
     """
-    rules, start = outer_rules(root), ""
+    rules, start, patterns = outer_rules(root), "", tuple(exclude)
     for step in (within or root).relative_to(root).parts:
         rules += folder_rules(root, start)
         start += step + "/"
-    excluded = spec_of(exclude)
+    top_only = within is None and is_common_folder(root)
     pending = [(start, rules)]
     while pending:
         folder, rules = pending.pop()
         try:
             with os.scandir(root / folder) as listing:
                 entries = {entry.name: entry for entry in listing}
-        except OSError:
+        except OSError as error:
+            skipped(Skip(folder.rstrip("/"), True, describe(error), unreadable=True))
             continue
-        if folder != start and not entries.keys().isdisjoint((".git", "pyvenv.cfg", "conda-meta")):
+        if folder != start and (marks := entries.keys() & _SEPARATE):
+            skipped(Skip(folder.rstrip("/"), True, _SEPARATE[min(marks)]))
             continue
         if ".gitignore" in entries:
             rules += folder_rules(root, folder)
         for name, entry in sorted(entries.items()):
-            path = folder + name
-            if entry.is_dir(follow_symlinks=False):
-                path += "/"
-                if _is_foreign(name, entries, Path(entry)) or _is_loose(root, folder, within):
-                    continue
-                if not matches(path, rules) and not excluded.match_file(path):
-                    pending.append((path, rules))
-            elif language_of(Path(name)) and entry.is_file(follow_symlinks=False):
-                skipped = _GENERATED_NAME.fullmatch(name) or excluded.match_file(path)
-                if not skipped and not matches(path, rules):
-                    yield path
+            path, is_folder = folder + name, os.path.isdir(entry)  # noqa: PTH112 (it never raises)
+            if top_only or _NO_SOURCE.fullmatch(name) if is_folder else not language_of(Path(name)):
+                continue
+            if reason := _reason(root, path, is_folder, rules, patterns) or _oddity(entry):
+                skipped(Skip(path, is_folder, reason))
+            elif is_folder:
+                pending.append((path + "/", rules))
+            else:
+                yield path
 
 
 def is_excluded(path: str, exclude: Iterable[str]) -> bool:
-    return spec_of(exclude).match_file(path)
+    return bool(_exclusion(path, tuple(exclude)))
 
 
-def _is_loose(root: Path, folder: str, within: Path | None) -> bool:
-    return not folder and within is None and is_common_folder(root)
+def is_left_out(root: Path, path: str, exclude: tuple[str, ...]) -> bool:
+    """Whether a file's name or one of its folders rules it out. Git's rules are not asked."""
+    folders = (folder.as_posix() for folder in Path(path).parents[:-1])
+    return bool(_reason(root, path, False, (), exclude)) or any(
+        _reason(root, folder, True, (), exclude) for folder in folders
+    )
 
 
-def _is_foreign(name: str, siblings: Iterable[str], path: Path) -> bool:
-    if name in _BUILT:  # Only beside a project file: deeper down these are ordinary names.
-        at_top = any(each in _TOPS or each.endswith(".csproj") for each in siblings)
-        return at_top and not (path / "__init__.py").exists()
-    return bool(_FOREIGN.fullmatch(name))
+def _reason(root: Path, path: str, is_folder: bool, rules: Rules, exclude: tuple[str, ...]) -> str:
+    if excluded := _exclusion(path + "/" * is_folder, exclude):
+        return EXCLUDED
+    if matches(path + "/" * is_folder, rules):
+        return "ignored by git"
+    if not is_folder:
+        return GENERATED * has_generated_name(path)
+    return why_skipped(root, path) if excluded is None else ""
+
+
+def _oddity(entry: os.DirEntry[str]) -> str:
+    if entry.is_symlink():
+        return "linked"
+    return "" if entry.is_file() or entry.is_dir() else "not regular"
+
+
+def _exclusion(path: str, exclude: tuple[str, ...]) -> bool | None:
+    """Give None if no pattern matches, and False if one that starts with `!` decides."""
+    return _compiled(exclude).check_file(path).include if exclude else None
+
+
+_compiled = lru_cache(16)(spec_of)
