@@ -38,15 +38,16 @@ def unwrap(comment: Comment) -> list[Line]:
         opening, inside, closing = "", whole, ""
         margin = r"[ \t]*(?:(?:/{2,}|#+) ?)?"
     lines: list[Line] = []
-    for piece in re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]*\Z", inside):
-        start = re.match(r"[ \t]*" if opening and not lines else margin, piece)
-        cut = start.end() if start else 0
-        text = piece[cut:].rstrip()
-        lines.append(Line(opening * (not lines) + piece[:cut], text, piece[cut + len(text) :]))
-        if not piece.endswith(("\n", "\r")):
+    for before, rest, ending in re.findall(rf"({margin})([^\r\n]*)(\r\n?|\n|\Z)", inside):
+        if opening and not lines:  # The first line has the delimiter in place of a margin.
+            row = before + rest
+            rest = row.lstrip(" \t")
+            before = opening + row[: len(row) - len(rest)]
+        text = rest.rstrip()
+        lines.append(Line(before, text, rest[len(text) :] + (ending or closing)))
+        if not ending:
             break
-    last = lines.pop()
-    return [*lines, Line(last.before, last.text, last.after + closing)]
+    return lines
 
 
 def _wrap_docstring(lines: list[str], convention: Convention, width: int) -> list[str]:

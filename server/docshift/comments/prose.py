@@ -3,7 +3,8 @@
 import re
 import textwrap
 from bisect import bisect_right
-from itertools import accumulate, pairwise
+from functools import cached_property
+from itertools import accumulate
 
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\.\.)[.!?](?=\s|$)|。")
 # Code spans and inline tags are not broken across lines.
@@ -41,19 +42,6 @@ def indent_of(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def items(lines: list[str], span: range) -> list[tuple[str, str, range]]:
-    """Split some lines at the least indented ones: give each, the text below it, and its extent."""
-    filled = [number for number in span if lines[number].strip()]
-    margin = min((indent_of(lines[number]) for number in filled), default=0)
-    heads = [number for number in filled if indent_of(lines[number]) == margin]
-    found = []
-    for start, end in pairwise([*heads, span.stop]):
-        extent = trimmed(lines, range(start, end))
-        rest = "\n".join(lines[number].strip() for number in extent[1:])
-        found.append((lines[start].strip(), rest, extent))
-    return found
-
-
 def trimmed(lines: list[str], span: range) -> range:
     """Take the blank lines off the end of a span."""
     while span and not lines[span[-1]].strip():
@@ -66,15 +54,18 @@ class JoinedLines:
 
     def __init__(self, lines: list[str]) -> None:
         self.text = "\n".join(lines)
-        self._lines = lines
-        self._starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
+        self.lines = lines
+
+    @cached_property
+    def starts(self) -> list[int]:
+        return list(accumulate([len(line) + 1 for line in self.lines], initial=0))
 
     def line_at(self, offset: int) -> int:
-        return bisect_right(self._starts, offset) - 1
+        return bisect_right(self.starts, offset) - 1
 
     def locate(self, start: int, end: int) -> tuple[range, tuple[int, int] | None]:
         """Give the lines of a stretch of text, and its columns if other text shares them."""
         first, last = self.line_at(start), self.line_at(end)
-        left, right = start - self._starts[first], end - self._starts[last]
-        alone = right == len(self._lines[last]) and left <= indent_of(self._lines[first])
+        left, right = start - self.starts[first], end - self.starts[last]
+        alone = right == len(self.lines[last]) and left <= indent_of(self.lines[first])
         return range(first, last + 1), None if alone else (left, right)

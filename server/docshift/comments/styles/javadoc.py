@@ -2,18 +2,18 @@
 
 from docshift.comments.convention import Convention
 from docshift.comments.doc import Doc, Entry, Traits
-from docshift.comments.styles.tags import parse_tags, split_word, tag
+from docshift.comments.styles.tags import Tag, find_tags, read_tags, split_word, tag
 
 
 def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
-    return parse_tags(lines, doc, traits, _entry)
+    return read_tags(list(find_tags(lines)), lines, doc, traits, _entry)
 
 
-def _entry(section: str, text: str, _traits: Traits) -> Entry:
-    word, rest = split_word(text)
+def _entry(section: str, found: Tag, _traits: Traits) -> Entry:
+    word, rest = split_word(found.text)
     if section == "params":
-        return Entry(word, text=rest)
-    return Entry(type=word, text=rest) if section == "raises" else Entry(text=text)
+        return found.entry(word, "", rest)
+    return found.entry("", word, rest) if section == "raises" else found.entry("", "", found.text)
 
 
 def render(doc: Doc, convention: Convention, width: int) -> list[list[str]]:

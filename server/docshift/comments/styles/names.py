@@ -5,10 +5,18 @@ import re
 from docshift.comments.convention import Convention
 from docshift.comments.doc import Entry
 
+_NAME = r"[\\*]*+\w++"
+NAMES = rf"{_NAME}(?:, ?{_NAME})*+"  # One entry may describe several parameters.
+_OPTIONAL = re.compile(r"(?:,\s*|\()(?:optional|default).*")
+
+
+def read_params(names: str, type_: str, text: str, lines: range) -> list[Entry]:
+    return [read_param(name.strip(), type_, text, lines) for name in names.split(",")]
+
 
 def read_param(name: str, type_: str, text: str, lines: range) -> Entry:
     bare = name.lstrip("\\*")
-    plain = re.sub(r",\s*(optional|default).*|\s*\((optional|default).*", "", type_.strip())
+    plain = _OPTIONAL.sub("", type_).strip()
     default, prefix = type_.partition(", default=")[2].strip(), name.removesuffix(bare)
     return Entry(bare, plain, text, plain != type_.strip(), default, prefix, lines)
 

@@ -1,43 +1,130 @@
 """NumPy style: underlined headings, and `name : type` above each text."""
 
 import re
+from collections.abc import Iterator
 from itertools import chain, pairwise
 
 from docshift.comments.convention import Convention
 from docshift.comments.doc import Doc, Entry, Traits
-from docshift.comments.prose import items, wrap
+from docshift.comments.prose import indent_of, wrap
+from docshift.comments.styles.examples import in_rest_example
+from docshift.comments.styles.extents import (
+    ends_sentence,
+    is_aside,
+    is_default,
+    is_wrapped,
+    items,
+    text_below,
+)
 from docshift.comments.styles.names import param_name, param_type, read_param
 
 _SECTIONS = {
-    "Parameters": "params",
-    "Other Parameters": "params",
-    "Attributes": "attributes",
-    "Returns": "returns",
-    "Yields": "yields",
-    "Raises": "raises",
+    "parameters": "params",
+    "other parameters": "params",
+    "attributes": "attributes",
+    "returns": "returns",
+    "yields": "yields",
+    "raises": "raises",
 }
+_UNDERLINE = re.compile(r"\s*([-=_~])\1{2,}")
+_NAME = r"[`']{0,2}[\\*]*+\w[\w.]*+(?<!\.)[`']{0,2}"
+_SEPARATOR = re.compile(r"\s*+(?:,|/|\band\b|\bor\b)\s*")
+_HEAD = re.compile(
+    rf"(?P<names>{_NAME}(?:{_SEPARATOR.pattern}(?:{_NAME}|\.\.\.|…))*+),?\s*+"
+    r"(?:(?P<colon>:)(?!//|:$)(?P<type>.*)|\((?P<bracketed>[^()]*)\)(?::.*)?|(?P<rest>.+))?"
+)
 
 
 def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
-    headings = [n for n, line in enumerate(lines[1:]) if re.fullmatch(r"\s*-{3,}", line)]
-    known = [number for number in headings if lines[number].strip() in _SECTIONS]
-    for start, end in pairwise([*headings, len(lines)]):
-        if start not in known:
-            continue
-        section = _SECTIONS[lines[start].strip()]
-        for head, text, span in items(lines, range(start + 2, end)):
-            names, colon, type_ = (part.strip() for part in head.partition(":"))
-            if section in ("params", "attributes"):
-                listed = (read_param(n.strip(), type_, text, span) for n in names.split(","))
-                doc.section(section).extend(listed)
-            else:
-                doc.section(section).append(
-                    Entry(type=type_ if colon else head, text=text, lines=span)
-                )
-    if not known:
+    rules = (n for n, line in enumerate(lines[1:]) if line.endswith(("---", "===", "___", "~~~")))
+    titles = [n for n in rules if lines[n] and _UNDERLINE.fullmatch(lines[n + 1])]
+    if not any(_section(lines, number) for number in titles):
         return None
+    in_example = in_rest_example(lines)
+    headings: list[int] = []
+    for number in titles:
+        # An indented table or subheading is part of an entry's text.
+        nested = headings and indent_of(lines[number]) > indent_of(lines[headings[-1] + 1]) + 1
+        if number not in in_example and (not nested or _section(lines, number)):
+            headings.append(number)
+    if not any(_section(lines, number) for number in headings):
+        return None
+    for start, end in pairwise([*headings, len(lines)]):
+        if section := _section(lines, start):
+            read = _params if section in ("params", "attributes") else _results
+            doc.section(section).extend(read(lines, range(start + 2, end), in_example))
     traits["style"] = "numpy"
     return headings[0]
+
+
+def _section(lines: list[str], title: int) -> str | None:
+    """Any underlined title ends a section, but numpydoc starts one only with `-` or `=`."""
+    return _SECTIONS.get(lines[title].strip().lower()) if lines[title + 1][-1] in "-=" else None
+
+
+def _params(lines: list[str], body: range, in_example: set[int]) -> Iterator[Entry]:
+    after_prose = -1
+    for span in items(lines, body, _continues, in_example):
+        head = lines[span.start].lstrip()
+        found = _HEAD.fullmatch(head)
+        if found and _is_param(found, _is_described(lines, span), span.start == after_prose):
+            type_, text = found["type"] or found["bracketed"] or "", text_below(lines, span)
+            for name in _SEPARATOR.split(found["names"]):
+                if name not in ("", "...", "…"):
+                    yield read_param(name.strip("`'"), type_, text, span)
+        else:
+            after_prose = span.stop
+
+
+def _is_param(head: re.Match[str], described: bool, under_prose: bool) -> bool:
+    """Tell an entry from a line of prose, which numpydoc would also take for one."""
+    line, names = head[0], head["names"]
+    if " : " in line and not head["rest"] and not is_aside(line):
+        return True
+    if is_aside(line) or is_default(line) or (under_prose and not described):
+        return False
+    is_word = names.istitle() and names.isalpha() and len(names) > 2
+    if head["rest"]:  # as in `size int, optional`
+        return described and not is_word and line[-1] not in ".:" and line.count(" ") < 4
+    if head["colon"]:
+        return not is_word or (described and bool(head["type"]))
+    return described or " " not in line
+
+
+def _results(lines: list[str], body: range, in_example: set[int]) -> Iterator[Entry]:
+    first, after_prose = True, -1
+    for span in items(lines, body, _continues, in_example):
+        head, below = lines[span.start].lstrip(), text_below(lines, span)
+        found = _HEAD.fullmatch(head)
+        described, sentence = _is_described(lines, span), ends_sentence(head)
+        if is_aside(head):
+            after_prose = span.stop
+        elif (
+            found
+            and found["colon"]
+            and (first or _is_param(found, described, span.start == after_prose))
+        ):
+            yield Entry(type=found["type"].strip(), text=below, lines=span)
+        elif first and not described and (sentence or below):
+            yield Entry(text=f"{head}\n{below}", lines=span)  # The result is given in words.
+            after_prose = span.stop
+        elif first or (not sentence and (head[-1] != ":" if described else " " not in head)):
+            yield Entry(type=head.partition(" : ")[2].strip() or head, text=below, lines=span)
+        else:
+            after_prose = span.stop
+        first = first and is_aside(head)
+
+
+def _is_described(lines: list[str], span: range) -> bool:
+    return len(span) > 1 and indent_of(lines[span[-1]]) > indent_of(lines[span.start])
+
+
+def _continues(above: str, text: str) -> bool:
+    if above.endswith("\\") or is_default(text):
+        return True
+    found = _HEAD.fullmatch(text)
+    starts_entry = " : " in text or (found and not found["rest"])
+    return not starts_entry and is_wrapped(above, text)
 
 
 def render(doc: Doc, convention: Convention, width: int) -> list[list[str]]:

@@ -1,40 +1,48 @@
 """Sphinx style: `:param name:` fields."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from docshift.comments.convention import Convention
 from docshift.comments.doc import Doc, Entry, Traits
-from docshift.comments.prose import items, wrap
+from docshift.comments.prose import indent_of, wrap
+from docshift.comments.styles.examples import in_rest_example
+from docshift.comments.styles.extents import extent, is_wrapped, text_below
 from docshift.comments.styles.names import param_name, read_param
 
+_KINDS = {
+    **dict.fromkeys(("param", "parameter", "arg", "argument"), "params"),
+    **dict.fromkeys(("keyword", "kwarg", "kwparam"), "params"),
+    **dict.fromkeys(("type", "paramtype", "rtype"), "type"),
+    **dict.fromkeys(("return", "returns"), "returns"),
+    **dict.fromkeys(("yield", "yields"), "yields"),
+    **dict.fromkeys(("raise", "raises", "except", "exception"), "raises"),
+    "ivar": "attributes",
+}
 _FIELD = re.compile(
-    r"\s*:(?:(?P<params>param|parameter|arg|argument|keyword)|(?P<type>type)|(?P<returns>returns?)"
-    r"|(?P<rtype>rtype)|(?P<yields>yields?)|(?P<raises>raises?|except|exception)"
-    r"|(?P<attributes>ivar))"
-    r"(?: +((?::\w+:`[^`]*`|[^:])*))?:(?:\s+(.*)|$)"
+    rf"\s*:(?P<label>{'|'.join(_KINDS)})(?:\s++(?P<argument>(?:(?::\w++)++:`[^`]*+`|[^:])*+))?"
+    r":(?!`)\s*(?P<text>.*)"
 )
 
 
 def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
-    starts = [number for number, line in enumerate(lines) if _FIELD.match(line)]
-    if not starts:
+    fields = list(_fields(lines))
+    if not fields:
         return None
     traits["style"] = "sphinx"
     types: dict[str, str] = {}
     type_lines: dict[str, list[range]] = {}
-    for head, rest, span in items(lines, range(starts[0], len(lines))):
-        field = _FIELD.match(head)
-        if field is None:
-            continue
-        kind, label = next((k, v) for k, v in field.groupdict().items() if v)
-        argument, text = (field[8] or "").strip(), f"{field[9] or ''}\n{rest}".strip()
-        if kind in ("type", "rtype"):
+    for field, span in fields:
+        kind, argument = _KINDS[field["label"]], (field["argument"] or "").strip()
+        text = f"{field['text']}\n{text_below(lines, span)}".strip()
+        if kind == "type":
             types[argument.lstrip("\\*")] = text
             type_lines.setdefault(argument.lstrip("\\*"), []).append(span)
             continue
         if kind not in ("yields", "attributes"):
-            traits[f"{kind}_label"] = label
+            traits[f"{kind}_label"] = field["label"]
         if kind in ("params", "attributes"):
             type_, _, name = argument.rpartition(" ")
             doc.section(kind).append(read_param(name, type_, text, span))
@@ -42,19 +50,42 @@ def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
             doc.section(kind).append(Entry(type=argument, text=text, lines=span))
     if any(entry.type or entry.name in types for entry in doc.params):
         traits["inline_types"] = any(entry.type for entry in doc.params)
+    companions = {name: tuple(spans) for name, spans in type_lines.items()}
 
     def typed(entry: Entry) -> Entry:
-        if entry.name not in types:
-            return entry
-        return replace(entry, type=types[entry.name], companions=tuple(type_lines[entry.name]))
+        return replace(entry, type=types[entry.name], companions=companions[entry.name])
 
-    doc.params = [typed(entry) for entry in doc.params]
+    doc.params = [typed(e) if e.name and e.name in types else e for e in doc.params]
     if "" in types:
         doc.returns = [typed(entry) for entry in doc.returns or [Entry()]]
-    results = [n for n in starts if lines[n].lstrip().startswith((":return", ":raise"))]
+    results = [span.start for field, span in fields if field["label"].startswith(("ret", "raise"))]
     if doc.params and results:
         traits["blank_between_sections"] = not lines[results[0] - 1]
-    return starts[0]
+    return fields[0][1].start
+
+
+def _fields(lines: list[str]) -> Iterator[tuple[re.Match[str], range]]:
+    """Give each field that is not inside an example or in the text of another, and its lines."""
+    found = {
+        n: field for n, line in enumerate(lines) if ":" in line and (field := _FIELD.match(line))
+    }
+    if not found:
+        return
+    in_example, starts, nested_until = in_rest_example(lines), list[int](), 0
+    for number in found:
+        if number in in_example or number < nested_until:
+            continue
+        # A nested list needs a blank line above it. Without one, the indentation is a slip.
+        if (
+            starts
+            and not lines[number - 1]
+            and indent_of(lines[number]) > indent_of(lines[starts[-1]]) + 1
+        ):
+            nested_until = extent(lines, range(starts[-1], len(lines)), is_wrapped, in_example).stop
+        if number >= nested_until:
+            starts.append(number)
+    for start, stop in pairwise([*starts, len(lines)]):
+        yield found[start], extent(lines, range(start, stop), is_wrapped, in_example)
 
 
 def render(doc: Doc, convention: Convention, width: int) -> list[list[str]]:

@@ -1,14 +1,16 @@
 """What the styles share whose entries start with `@tag`."""
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from docshift.comments.doc import Doc, Entry, Traits
-from docshift.comments.prose import trimmed, wrap
+from docshift.comments.prose import JoinedLines, wrap
+from docshift.comments.styles.examples import in_markup_example
+from docshift.comments.styles.extents import ends_sentence, extent, is_aside
 
-_SECTIONS = {
+SECTION_OF = {
     "param": "params",
     "arg": "params",
     "argument": "params",
@@ -21,30 +23,69 @@ _SECTIONS = {
     "raise": "raises",
 }
 _SUMMARIES = ("description", "desc", "summary", "classdesc", "file", "fileoverview")
-_TAG = re.compile(r"\s*@([\w-]+)\s*")
-
-# Reads what follows a tag of the given section.
-ReadEntry = Callable[[str, str, Traits], Entry]
+_TAG = re.compile(r"\s*@(!?[\w-]+)\s*")
 
 
-def parse_tags(lines: list[str], doc: Doc, traits: Traits, read: ReadEntry) -> int | None:
-    tags = {number: found for number, line in enumerate(lines) if (found := _TAG.match(line))}
+class Tag(NamedTuple):
+    label: str
+    text: str  # what follows the label
+    lines: range
+    columns: tuple[int, int] | None = None
+
+    def entry(
+        self, name: str, type_: str, text: str, optional: bool = False, default: str = ""
+    ) -> Entry:
+        return Entry(name, type_, text, optional, default, "", self.lines, self.columns)
+
+
+# Reads a tag of the given section.
+ReadEntry = Callable[[str, Tag, Traits], Entry]
+
+
+def _is_wrapped(above: str, text: str) -> bool:
+    """Where the line above is an indented one that ends a sentence, this one starts afresh."""
+    if text.startswith((")", "]", "}", ">")):  # The end of a type that has several lines.
+        return not text.startswith(">>>")
+    hanging = above.startswith("  ") and not above.lstrip().startswith("@")
+    return not (is_aside(text) or (hanging and ends_sentence(above)))
+
+
+def find_tags(
+    lines: list[str], continues: Callable[[str, str], bool] = _is_wrapped
+) -> Iterator[Tag]:
+    """Give each tag that starts a line outside the examples, with its own lines of text."""
+    found = {n: tag for n, line in enumerate(lines) if "@" in line and (tag := _TAG.match(line))}
+    if not found:
+        return
+    in_example = in_markup_example(JoinedLines(lines))
+    starts = [number for number in found if number not in in_example]
+    for start, stop in pairwise([*starts, len(lines)]):
+        label, span = found[start][1], range(start, stop)
+        text = lines[start][found[start].end() :]
+        if len(span) > 1:
+            if label not in _SUMMARIES:
+                span = extent(lines, span, continues, in_example)
+            text = "\n".join([text, *lines[start + 1 : span.stop]]).strip()
+        yield Tag(label, text, span)
+
+
+def read_tags(
+    tags: list[Tag], lines: list[str], doc: Doc, traits: Traits, read: ReadEntry
+) -> int | None:
+    """Add an entry for each tag that has one, and give the line of the first tag."""
     previous = None
-    for start, end in pairwise([*tags, len(lines)]):
-        label = tags[start][1]
-        text = "\n".join([lines[start][tags[start].end() :], *lines[start + 1 : end]]).strip()
-        if label in _SUMMARIES and not doc.summary:
-            doc.summary = text
-        if (section := _SECTIONS.get(label)) is None:
+    for each in tags:
+        if each.label in _SUMMARIES and not doc.summary:
+            doc.summary = each.text
+        if (section := SECTION_OF.get(each.label)) is None:
             continue
         if section != "yields":
-            traits[f"{section}_label"] = label
+            traits[f"{section}_label"] = each.label
         if previous not in (None, section):
-            traits["blank_between_sections"] = not lines[start - 1]
+            traits["blank_between_sections"] = not lines[each.lines.start - 1]
         previous = section
-        span = trimmed(lines, range(start, end))
-        doc.section(section).append(replace(read(section, text, traits), lines=span))
-    return min(tags, default=None)
+        doc.section(section).append(read(section, each, traits))
+    return tags[0].lines.start if tags else None
 
 
 def split_word(text: str) -> tuple[str, str]:

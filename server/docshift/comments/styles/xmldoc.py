@@ -7,14 +7,15 @@ from docshift.comments.convention import Convention
 from docshift.comments.doc import Doc, Entry, Traits
 from docshift.comments.prose import JoinedLines, wrap
 
-_MARKUP = re.compile(
-    r"(?s)<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)"
-    r"|<(?P<closing>/?)(?P<name>[\w:.-]++)(?P<attributes>(?:\"[^\"\n]*+\"|'[^'\n]*+'|[^<>])*+)>"
-)
-_SUBJECT = re.compile(r"""\b(?:name|cref)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _ENTRIES = {"param": "params", "typeparam": "params", "returns": "returns", "exception": "raises"}
 # An entry that is nested in one of these is part of its text.
-_TOP_LEVEL = {*_ENTRIES, "summary", "remarks", "example", "code", "c", "value"}
+_TOP_LEVEL = (*_ENTRIES, "summary", "remarks", "example", "code", "c", "value")
+_MARKUP = re.compile(
+    r"(?s)<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)"
+    rf"|<(?P<closing>/?)(?P<name>{'|'.join(_TOP_LEVEL)})(?![\w:.-])"
+    r"(?P<attributes>(?:\"[^\"<]*+\"|'[^'<]*+'|[^<>\"']++|[\"'])*+)>"
+)
+_SUBJECT = re.compile(r"""\b(?:name|cref)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _KEYWORDS = ("true", "false", "null")
 
 
@@ -41,7 +42,7 @@ def _elements(xml: str) -> Iterator[tuple[re.Match[str], re.Match[str]]]:
 
     Docs are often not well formed, so an element that is never closed hides nothing after it.
     """
-    tags = [tag for tag in _MARKUP.finditer(xml) if tag["name"] in _TOP_LEVEL]
+    tags = [tag for tag in _MARKUP.finditer(xml) if tag["name"]]
     closed_at: dict[int, int] = {}
     unclosed: dict[str, list[int]] = {}
     for index, tag in enumerate(tags):

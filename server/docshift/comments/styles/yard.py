@@ -2,25 +2,37 @@
 
 from docshift.comments.convention import Convention
 from docshift.comments.doc import Doc, Entry, Traits
-from docshift.comments.styles.tags import parse_tags, split_bracketed, split_word, tag
+from docshift.comments.prose import indent_of
+from docshift.comments.styles.tags import (
+    Tag,
+    find_tags,
+    read_tags,
+    split_bracketed,
+    split_word,
+    tag,
+)
 
 
 def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
-    first = parse_tags(lines, doc, traits, _entry)
+    tags = list(find_tags(lines, continues=lambda _above, _text: False))
+    # An indented tag belongs to an `@overload`, a directive or an example. One space is a slip.
+    margin = min(indent_of(line) for line in lines if line) if tags else 0
+    own = [each for each in tags if indent_of(lines[each.lines.start]) <= margin + 1]
+    first = read_tags(own, lines, doc, traits, _entry)
     if doc.params or doc.returns:
         traits["style"] = "yard"
     return first
 
 
-def _entry(section: str, text: str, traits: Traits) -> Entry:
-    type_, text = split_bracketed(text, "[]")
+def _entry(section: str, found: Tag, traits: Traits) -> Entry:
+    type_, text = split_bracketed(found.text, "[]")
     if section != "params":
-        return Entry(type=type_, text=text)
+        return found.entry("", type_, text)
     name, text = split_word(text)
     later, text = split_bracketed(text, "[]")
     if type_ or later:
         traits["inline_types"] = bool(type_)
-    return Entry(name.strip("*&:"), type_ or later, text)
+    return found.entry(name.strip("*&:"), type_ or later, text)
 
 
 def render(doc: Doc, convention: Convention, width: int) -> list[list[str]]:
