@@ -1,0 +1,1 @@
+"""Each doc format's reference parser, as `entries.py` runs it."""
