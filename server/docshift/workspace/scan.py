@@ -74,7 +74,7 @@ def scan(
         if ".gitignore" in entries:
             rules += folder_rules(root, folder)
         for name, entry in sorted(entries.items()):
-            path, is_folder = folder + name, os.path.isdir(entry)  # noqa: PTH112 (it never raises)
+            path, is_folder = folder + name, _is_folder(entry)
             if top_only or _NO_SOURCE.fullmatch(name) if is_folder else not language_of(Path(name)):
                 continue
             if reason := _reason(root, path, is_folder, rules, patterns) or _oddity(entry):
@@ -105,6 +105,13 @@ def _reason(root: Path, path: str, is_folder: bool, rules: Rules, exclude: tuple
     if not is_folder:
         return GENERATED * has_generated_name(path)
     return why_skipped(root, path) if excluded is None else ""
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    try:
+        return entry.is_dir()
+    except OSError:  # a link in a loop, or into a folder that cannot be entered
+        return False
 
 
 def _oddity(entry: os.DirEntry[str]) -> str:
