@@ -81,6 +81,16 @@ def test_changed_follows_a_move_but_not_a_copy(root, state, added):
     assert chosen(".", "--changed", "main") == [*added, "paya"]
 
 
+def test_changed_takes_a_renamed_class_without_its_methods_and_a_copied_one_whole(root):
+    def java(name):
+        return f"public class {name} {{\n    public int size() {{ return 1; }}\n}}\n"
+
+    commit(root, {"Box.java": java("Box"), "Bag.java": java("Bag")})
+    (root / "Box.java").unlink()
+    make_tree(root, {"Crate.java": java("Crate"), "Bag.java": java("Bag") + java("Sack")})
+    assert chosen(".", "--changed", "HEAD") == ["Sack", "size", "Crate"]
+
+
 @pytest.mark.parametrize(
     ("ref", "cause"),
     [("main...main~0", "check out `main~0`"), ("", "empty"), ("--all", "not a git commit")],

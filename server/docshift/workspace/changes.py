@@ -20,7 +20,8 @@ from docshift.workspace.git import Checkout, GitError, ask_git, git_fields, git_
 
 _BATCH = 100  # files that are read from git at once
 
-Identity = tuple[str, str]  # a symbol's qualified name, and its code without docs or layout
+Identity = tuple[str, str]  # a symbol's name, and its code without docs or layout
+Owners = dict[Identity, set[str]]  # the classes that had such a symbol
 
 
 class Changes:
@@ -57,7 +58,14 @@ class Changes:
                 f" if it is a partial clone, `git diff {self._base[:12]}` fetches them"
             )
         parsed = source.parsed
-        return [each for each in parsed.documentable if _identity(parsed, each) not in before]
+        present = {"", *(symbol.owner for symbol in parsed.symbols)}
+
+        def is_unchanged(symbol: Symbol) -> bool:
+            # If the class that had it is gone, the class was renamed, as it often is with its file.
+            owners = before.get(_identity(parsed, symbol), set())
+            return symbol.owner in owners or not owners <= present
+
+        return [symbol for symbol in parsed.documentable if not is_unchanged(symbol)]
 
     @cached_property
     def _gone(self) -> list[str]:
@@ -69,17 +77,18 @@ class Changes:
         return {self._blobs[path] for path in self._gone}
 
     @cached_property
-    def _gone_symbols(self) -> set[Identity] | None:
+    def _gone_symbols(self) -> Owners | None:
         return self._symbols_of(self._gone)
 
-    def _symbols_of(self, paths: list[str]) -> set[Identity] | None:
+    def _symbols_of(self, paths: list[str]) -> Owners | None:
         """Give what some files held at the commit, or None if git cannot give one of them."""
-        found: set[Identity] = set()
+        found: Owners = {}
         try:
             for path, raw in self._contents(paths):
                 with suppress(SourceError):
                     parsed = decode_source(Path(path), raw).parsed
-                    found.update(_identity(parsed, symbol) for symbol in parsed.documentable)
+                    for symbol in parsed.documentable:
+                        found.setdefault(_identity(parsed, symbol), set()).add(symbol.owner)
         except GitError:
             return None
         return found
@@ -136,4 +145,4 @@ def _object_ids(raw: bytes) -> set[str]:
 
 
 def _identity(parsed: Parsed, symbol: Symbol) -> Identity:
-    return symbol.qualified_name, " ".join(parsed.code(symbol).split())
+    return symbol.name, " ".join(parsed.code(symbol).split())
