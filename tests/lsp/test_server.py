@@ -229,16 +229,40 @@ async def until(condition):
     return result
 
 
-async def test_a_stale_doc_is_marked_and_mended_without_a_model(editor, uri):
+async def choose(editor, uri, title):
+    (command,) = (each.command for each in await editor.actions(uri, 0) if each.title == title)
+    request = types.ExecuteCommandParams(command.command, command.arguments)
+    await editor.workspace_execute_command_async(request)
+    return editor.edits[-1].edits[0].new_text
+
+
+async def test_each_reading_of_a_stale_doc_is_a_choice_that_needs_no_model(editor, uri):
     stop_model_process()
     editor.open(uri, STALE)
     (mark,) = await asyncio.wait_for(until(lambda: editor.diagnostics.get(uri)), 30)
     assert (mark.code, mark.range.start) == ("param-renamed", types.Position(0, 9))
-    await (await editor.ask(uri, 0, title="Update doc comment"))
-    assert "size: How much." in editor.edits[0].edits[0].new_text
+    rename, remove = "Rename `n` to `size` in the doc", "Remove the entry for `n`"
+    offered = [(each.title, each.is_preferred) for each in await editor.actions(uri, 0)]
+    assert offered == [(rename, None), (remove, None), ("Add an entry for `size`", None)]
+    place = {"uri": uri, "position": types.Position(0, 0)}
+    await editor.workspace_execute_command_async(
+        types.ExecuteCommandParams("docshift.mendDoc", [place])
+    )
+    assert (editor.edits, "no fix is certain" in editor.messages[0]) == ([], True)
+    assert "size: How much." in await choose(editor, uri, rename)
+    assert "How much" not in await choose(editor, uri, remove)
     editor.type(uri, 2, 4, 8, "size: Now.\n        ")
     await asyncio.wait_for(until(lambda: editor.diagnostics[uri][0].code == "param-extra"), 30)
     assert model_process() is None
+
+
+async def test_a_rename_in_an_unsaved_buffer_is_a_safe_fix(editor, uri):
+    editor.open(uri, STALE.replace("(size)", "(n)").replace("go()", "go(n)"))
+    editor.type(uri, 2, 0, 10, "umber")
+    editor.type(uri, 3, 6, 8, "umber")
+    await asyncio.wait_for(until(lambda: editor.diagnostics.get(uri)), 30)
+    assert [each.is_preferred for each in await editor.actions(uri, 0)] == [True]
+    assert "number: How much." in await choose(editor, uri, "Update doc comment")
 
 
 async def ghosts(editor, uri, line, column, kind=types.InlineCompletionTriggerKind.Automatic):

@@ -1,9 +1,9 @@
-"""Each case is a file before and after `--fix`, and the findings in between."""
+"""Each case is a file before and after `--fix --unsafe-fixes`, and the findings in between."""
 
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from docshift.comments import types
@@ -12,51 +12,29 @@ from docshift.comments.doc import Doc, Entry
 from docshift.comments.read import read_doc
 from docshift.comments.render import render
 from docshift.comments.styles import STYLES
+from docshift.errors import SourceError
 from docshift.models.choice import ModelChoice
-from docshift.syntax.source import read_source
-from docshift.writer.document import Document
 from docshift.writer.edits import apply
-from docshift.writer.findings import findings
 from docshift.writer.pipeline import Writer
-from support import FakeModel, dedent, make_tree, open_workspace
+from fixing import codes, fixed, opened, sides
+from support import FakeModel, make_tree
 
 EVERY = 'sections = ["params", "returns", "yields", "raises"]'
 
 
-def opened(root, name):
-    source = read_source(root / name)
-    return Document(open_workspace(root), source.path, source.parsed, source.encoding)
-
-
-def codes(root, name):
-    return [f"{f.test.code} {f.test.subject}".strip() for f in findings(opened(root, name))]
-
-
-def fixed(root, name, model=None):
-    document, writer = opened(root, name), Writer(ModelChoice("", "cpu"), model or FakeModel())
-    found = findings(document)
-    draft = writer.mend(document, found[0].symbol, [finding.test for finding in found])
-    (root / name).write_bytes(apply(document.parsed, [draft.edit]).data)
-    return (root / name).read_bytes().decode()
-
-
-def sides(diff):
-    """Split a text whose changed lines start with `-` or `+` into its two versions."""
-    lines = dedent(diff).splitlines(keepends=True)
-    return ["".join(line[1:] or "\n" for line in lines if line[0] != other) for other in "+-"]
-
-
 CASES = {
     ("a.py", "param-renamed size", "param-extra old", "param-missing flag"): '''
-         def f(size, keep, flag):
-             """Do it, for `n` things.
+         def f(size, keep, last, flag):
+        -    """Do it, for `n` things.
+        +    """Do it, for `size` things.
 
              Args:
         -        n: How many, and
         +        size: How many, and
                      a second line.  Two spaces.
-        -        old: Gone.
                  keep: Stays.
+        -        old: Gone.
+                 last: Stays too.
         +        flag: Some words.
 
              Example:
@@ -104,15 +82,16 @@ CASES = {
              """
         ''',
     ("a.py", "param-renamed path", "param-extra mode", "return-type"): '''
-         def f(path: str) -> str:
+         def f(path: str, keep) -> str:
              """Do it.
 
         -    :param name: Where the name is.
         -    :type name: str
-        -    :param mode: How.
-        -    :type mode: int
         +    :param path: Where the name is.
         +    :type path: str
+             :param keep: Stays.
+        -    :param mode: How.
+        -    :type mode: int
              :return: An int.
         -    :rtype: int
         +    :rtype: str
@@ -239,7 +218,7 @@ def test_a_fix_changes_only_what_is_stale(tmp_path, case, ending):
     before, after = (side.replace("\n", ending) for side in sides(CASES[case]))
     root = make_tree(tmp_path, {name: before.encode(), "docshift.toml": EVERY})
     assert sorted(codes(root, name)) == sorted(expected)
-    assert fixed(root, name, model) == after
+    assert fixed(root, name, model, unsafe=True) == after
     assert codes(root, name) == []
     assert bool(model.prompts) == ("ome words" in after)
 
@@ -271,6 +250,19 @@ def python(signature, doc, body="go()"):
         ("a.js", "class A {\n/** Hook.\n * @param a One.\n * @returns It.\n */\nf() {}\n}"),
         ("a.js", "/** Do it.\n * @param config How.\n */\nfunction f({ a, b }) { go(); }"),
         ("a.js", "/** Do it.\n * @returns {Promise} Done.\n */\nasync function f() { go(); }"),
+        ("a.py", "@retrying\n" + python("a)", "Args:\n        a: One.\n        tries: Its own.")),
+        ("a.py", python(")", "Returns:\n        No value; it sorts in place.")),
+        ("a.js", "/** Add.\n * @param a One.\n * @param b Two.\n */\nconst f = a => (b) => a + b;"),
+        ("a.rb", "# Page.\n# @param block [Proc] gets each\ndef f\n  yield 1\nend"),
+        ("a.rb", "# Forward.\n# @param path [String] where\ndef f(...)\n  go(...)\nend"),
+        ("a.rb", "# Forward.\n# @param path [String] where\ndef f(*)\n  super\nend"),
+        ("A.java", "record A(int a, int b) {\n/** Checks.\n * @param a one\n */\nA { go(); }\n}"),
+        (
+            "a.py",
+            '@dataclass\nclass A:\n    """It.\n\n    Args:\n        a: One.\n'
+            '        b: Two.\n    """\n'
+            "    a: int\n    b: int = field(init=False)\n",
+        ),
         ("a.ts", "/** @param b Two. */\nfunction f(a: 1): 1;\nfunction f(b: 2) { return b; }"),
     ],
 )
@@ -287,6 +279,37 @@ def test_a_new_exception_counts_where_the_repository_lists_them(tmp_path, carefu
     )
     root = make_tree(tmp_path, {"a.py": untold, "b.py": told * careful + untold * lax})
     assert codes(root, "a.py") == ["raise-missing KeyError"] * found
+
+
+def test_prose_that_states_the_result_needs_no_entry_for_it(tmp_path):
+    listed = python("a) -> int", ":param a: One.\n    :returns: It.", "return a")
+    silent = python("a) -> int", ":param a: One.", "return a")
+    stated = silent.replace("Do it.", "Do it. Returns the status.")
+    root = make_tree(tmp_path, {"a.py": silent, "b.py": stated, "c.py": listed * 4})
+    assert (codes(root, "a.py"), codes(root, "b.py")) == (["return-missing"], [])
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'def t_WORD(t):\n    r"""[a-z]+"""\n    return t\n',
+        'from ply import yacc\ndef p_sum(rule):\n    """sum : sum PLUS term"""\n',
+        '@cli.command("go")\ndef go(a):\n    """Go."""\n',
+        'import typer\ndef go(a):\n    """Go."""\ntyper.run(go)\n',
+        'def go(a):\n    """Go."""\nArgumentParser(description=go.__doc__)\n',
+        'import cmd\nclass A(cmd.Cmd):\n    def do_go(self, a):\n        """Go."""\n',
+    ],
+)
+def test_a_docstring_that_the_program_reads_gets_no_sections(tmp_path, source):
+    files = {"a.py": source, "b.py": python("a)", "Args:\n        a: One.") * 9}
+    root = make_tree(tmp_path, {**files, "docshift.toml": EVERY})
+    assert codes(root, "a.py") == []
+    document, writer = opened(root, "a.py"), Writer(ModelChoice("", "cpu"), FakeModel())
+    if (symbol := document.parsed.symbols[-1]).name[:2] in ("t_", "p_"):
+        with pytest.raises(SourceError, match="PLY"):
+            writer.rewrite(document, symbol)
+    else:
+        assert writer.rewrite(document, symbol).text == '"""Frobnicate it."""'
 
 
 @pytest.mark.parametrize(
@@ -333,6 +356,7 @@ FILES = {
 def test_any_change_of_parameters_is_mended_and_those_that_stay_keep_their_words(
     tmp_path_factory, old, new, style
 ):
+    assume(len(new) < 5)  # A doc may pick one parameter out of five.
     name, template, type_ = FILES[style]
     form = Convention(**{**STYLES[style].defaults, "style": style})
     texts = {each: f"About {each}, " + "at length " * 8 + "so." for each in old}
@@ -341,7 +365,7 @@ def test_any_change_of_parameters_is_mended_and_those_that_stay_keep_their_words
     root = make_tree(tmp_path_factory.mktemp("any"), {name: source.encode()})
     assert bool(codes(root, name)) == (old != new)
     if old != new:
-        result = fixed(root, name)
+        result = fixed(root, name, unsafe=True)
         parsed = opened(root, name).parsed
         entries = read_doc(parsed.symbols[-1], parsed.language)[0].params
         assert [entry.name for entry in entries] == new

@@ -86,7 +86,13 @@ def check(
     targets: Annotated[
         list[str] | None, typer.Argument(help="Folders, files, or FILE:LINE; by default here.")
     ] = None,
-    fix: Annotated[bool, typer.Option("--fix", help="Mend what is stale, in place.")] = False,
+    fix: Annotated[bool, typer.Option("--fix", help="Make the safe fixes, in place.")] = False,
+    diff: Annotated[
+        bool, typer.Option("--diff", help="Print the fixes as a diff; change no file.")
+    ] = False,
+    unsafe_fixes: Annotated[
+        bool, typer.Option("--unsafe-fixes", help="With --fix or --diff, also fix by best guess.")
+    ] = False,
     missing: Annotated[bool, typer.Option("--missing", help="Report missing docs too.")] = False,
     baseline: Annotated[
         bool, typer.Option("--baseline", help="Accept today's findings, and report only new ones.")
@@ -104,7 +110,11 @@ def check(
     from docshift.cli.targets import find_targets
 
     with reporting() as output:
-        fixer = Fixer(output, (model, endpoint)) if fix else None
+        if diff and (json or baseline):
+            raise SettingsError("--diff cannot be combined with --json or --baseline")
+        if unsafe_fixes and not (fix or diff):
+            raise SettingsError("--unsafe-fixes needs --fix or --diff")
+        fixer = Fixer(output, (model, endpoint), unsafe_fixes, diff) if fix or diff else None
         command = CheckCommand(output, fixer, missing, baseline, min_coverage, json)
         command.run(find_targets(targets or ["."], output))
 

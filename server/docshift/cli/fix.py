@@ -1,6 +1,6 @@
-"""`docshift check --fix`: fix a file's findings."""
+"""`docshift check --fix` and `--diff`: make a file's fixes, then save or show them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -8,24 +8,42 @@ from typing import TYPE_CHECKING
 
 from docshift.cli.output import Output
 from docshift.cli.targets import Target
-from docshift.errors import SourceError
-from docshift.syntax.source import SourceFile, read_source
+from docshift.errors import ModelError, SourceError
+from docshift.models.interface import Check, Slot
+from docshift.syntax.source import SourceFile, decode_source
+from docshift.syntax.symbols import Symbol
 from docshift.writer.document import Document
+from docshift.writer.edits import Edit, apply_what_holds
 from docshift.writer.findings import Finding
+from docshift.writer.fixes import Safety, chosen, find_fixes
 
 if TYPE_CHECKING:
     from docshift.writer.pipeline import Writer
 
 
 @dataclass
+class _Unreachable:
+    """Takes the place of a model that has failed, so that each doc does not wait for it again."""
+
+    error: ModelError
+
+    def fill(self, prefix: str, slots: Sequence[Slot], check: Check) -> list[str]:
+        raise self.error
+
+
+@dataclass
 class Fixer:
     output: Output
     model: tuple[str | None, str | None]  # its name and its endpoint
-    _fixed: int = 0
+    unsafe: bool = False
+    preview: bool = False
+    _made: int = 0
+    _withheld: int = 0
 
     @property
     def summary(self) -> str:
-        return f", {self._fixed} fixed"
+        made = f", {self._made} fix{'es' * (self._made != 1)} {'shown' if self.preview else 'made'}"
+        return made + f", {self._withheld} more with --unsafe-fixes" * bool(self._withheld)
 
     def fix(
         self,
@@ -34,36 +52,70 @@ class Fixer:
         found: list[Finding],
         find: Callable[[SourceFile], list[Finding]],
     ) -> list[Finding]:
-        """Fix what can be fixed, and give the findings that remain."""
-        from docshift.writer.edits import apply_what_holds
-
+        """Make the fixes, and give the findings that the file then has."""
         document = Document(target.workspace, target.path, source.parsed, source.encoding)
-        drafts = []
+        groups = (list(group) for _, group in groupby(found, lambda each: id(each.symbol)))
         try:
-            source.check_writable()
-            for _, group in groupby(found, lambda finding: id(finding.symbol)):
-                (first, *rest), progress = group, self.output.downloading
-                symbol, failures = first.symbol, [each.test for each in (first, *rest)]
-                try:
-                    if symbol.documented:
-                        drafts.append(self._writer.mend(document, symbol, failures, progress))
-                    else:
-                        self._writer.prepare(progress)
-                        drafts.append(new := self._writer.draft(document, symbol))
-                        target.workspace.ledger.record([(symbol.qualified_name, new.text)])
-                except SourceError as error:
-                    self.output.note(f"{target.name}:{symbol.line}: not fixed: {error}")
-            result, _ = apply_what_holds(source.parsed, [draft.edit for draft in drafts])
-            if result.text != source.parsed.text:
+            if not self.preview:
+                source.check_writable()
+            changes = [change for each in groups if (change := self._edit(target, document, each))]
+            result, refused = apply_what_holds(source.parsed, [edit for edit, _ in changes])
+            raw = source.encode(result.text) if len(refused) < len(changes) else source.raw
+            if self.preview:
+                self.output.diff(target.name, source.raw, raw)
+            elif raw != source.raw:
                 source.replace(result.text)
         except SourceError as error:
             self.output.error(f"{target.name}: {error}")
             return found
-        left = find(read_source(target.path))
-        for finding in (each for each in found if each.key not in {other.key for other in left}):
-            self._fixed += 1
-            self.output.note(f"{target.name}:{finding.symbol.line}: fixed {finding.message}")
-        return left
+        for number, (edit, titles) in enumerate(changes):
+            if number in refused:
+                self._note(target, edit.symbol, f"not fixed: {refused[number]}")
+                continue
+            self._made += len(titles)
+            for title in () if self.preview else titles:
+                self._note(target, edit.symbol, title)
+        return found if self.preview or raw == source.raw else find(decode_source(target.path, raw))
+
+    def _edit(
+        self, target: Target, document: Document, found: list[Finding]
+    ) -> tuple[Edit, list[str]] | None:
+        """Give the edit of one symbol's doc, and a title for each fix in it."""
+        symbol, progress = found[0].symbol, self.output.downloading
+        if not symbol.documented:
+            return self._new_doc(target, document, symbol)
+        readings = find_fixes(document, symbol, [each.test for each in found])
+        self._withheld += sum(fix.safety is Safety.LIKELY and not self.unsafe for fix in readings)
+        if not (fixes := chosen(readings, self.unsafe)):
+            return None
+        draft = self._writer.mend(document, symbol, fixes, progress)
+        for error in dict.fromkeys(draft.refused.values()):
+            self._failed(target, symbol, error)
+        made = [fix for fix in fixes if fix not in draft.refused]
+        titles = [fix.title + " (unsafe)" * (fix.safety is not Safety.SAFE) for fix in made]
+        return (draft.edit, titles) if made else None
+
+    def _new_doc(
+        self, target: Target, document: Document, symbol: Symbol
+    ) -> tuple[Edit, list[str]] | None:
+        try:
+            self._writer.prepare(self.output.downloading)
+            draft = self._writer.draft(document, symbol)
+        except (SourceError, ModelError) as error:
+            self._failed(target, symbol, error)
+            return None
+        target.workspace.ledger.record([(symbol.qualified_name, draft.text)])
+        return draft.edit, ["Write the doc"]
+
+    def _failed(self, target: Target, symbol: Symbol, error: SourceError | ModelError) -> None:
+        if isinstance(error, SourceError):
+            self._note(target, symbol, f"not fixed: {error}")
+        else:
+            self.output.error(f"{error}; only the fixes that need no model are made")
+            self._writer.use(_Unreachable(error))
+
+    def _note(self, target: Target, symbol: Symbol, message: str) -> None:
+        self.output.note(f"{target.name}:{symbol.line}: {symbol.qualified_name}: {message}")
 
     @cached_property
     def _writer(self) -> "Writer":

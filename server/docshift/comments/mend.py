@@ -1,7 +1,7 @@
 """Small edits to an existing doc, in any style. Each leaves every other word as it was."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain
 
 from docshift.comments.convention import Convention
@@ -9,6 +9,7 @@ from docshift.comments.doc import Doc, Entry
 from docshift.comments.prose import first_sentence, flatten, indent_of
 from docshift.comments.render import escaped, inner_width, summary_lines, tabbed
 from docshift.comments.sheet import Sheet
+from docshift.comments.signature import entry_name
 from docshift.comments.styles import STYLES
 from docshift.config import SECTIONS
 from docshift.errors import SourceError
@@ -19,78 +20,111 @@ _RELABELLED = {
     "returns": (r"([Rr])eturn", {"R": "Yield", "r": "yield"}),
     "yields": (r"([Yy])ield", {"Y": "Return", "y": "return"}),
 }
+_POINTS_AT_A_NEIGHBOUR = re.compile(
+    r"(?i)\b(ditto|likewise|(as|see|the) (above|below)"
+    r"|(previous|preceding|next|following) (param|arg))"
+)
 
 
-def rename_param(sheet: Sheet, old: str, new: str) -> None:
-    name = re.escape(old)
-    # Past a type in braces or brackets, which may hold the same word.
-    own = re.compile(
-        rf"(\s*(?:[@:]\w+\s+(?:\{{.*?\}}+\s+)?|.*?name=.)?.*?)(?<![\w.]){name}(?![\w$])"
-    )
-    family = _family(sheet, old)  # A name that is listed twice is two entries.
-    heads = {e.lines.start for e in family if e is family[0] or e.name != old}
-    for number, text in enumerate(sheet.texts):
-        if number in heads or _is_type_row(text, old):
-            text = own.sub(lambda match: match[1] + new, text, 1)
-        sheet.change(number, text.replace(f'<paramref name="{old}"', f'<paramref name="{new}"'))
-
-
-def change_type(sheet: Sheet, section: str, name: str, type_: str) -> None:
-    entry = _entry(sheet, section, name)
-    fields = [n for n, text in enumerate(sheet.texts) if _is_type_row(text, name)]
-    old = re.compile(rf"(?<![\w@]){re.escape(entry.type)}(?!\w)")
-    for number in fields if section != "yields" and fields else entry.lines[:1]:
-        text = sheet.texts[number]
+def change_types(sheet: Sheet, changes: Sequence[tuple[str, str, str]]) -> None:
+    """Give entries new types. Each change is a section, the entry's name, and the type."""
+    whole, edits = sheet.joined.text, {}
+    entries = {(s, _short_name(e.name)): e for s in SECTIONS for e in sheet.doc.section(s)[::-1]}
+    for section, name, type_ in changes:
+        if (entry := entries.get((section, _short_name(name)))) is None:
+            raise SourceError(f"the entry of `{name}` was not found")
+        fields = entry.companions if sheet.is_string else ()
+        start, end = sheet.span((fields[0] if fields else entry.lines)[:1])
         # The type may be spelt as the name is, so look past the name where that comes first.
-        named = re.match(rf"\s*(:r?type[^:]*:|[\\*]*{re.escape(name)}\b\s*[:(])?", text)
-        if found := old.search(text, named.end() if named else 0):
-            safe = type_.replace("\\", "\\\\") if sheet.language.name == "python" else type_
-            sheet.change(number, text[: found.start()] + safe + text[found.end() :])
-            return
-    raise SourceError("its type spans several lines")
+        named = rf"(?:\s*(?::r?type[^:]*:|[\\*]*{re.escape(name)}\b\s*[:(]))?+"
+        old = re.compile(rf"{named}.*?(?<![\w@])({re.escape(entry.type)})(?!\w)")
+        if not (found := old.match(whole, start + (entry.columns or [0])[0], end)):
+            raise SourceError("its type spans several lines")
+        edits[found.span(1)] = type_.replace("\\", "\\\\") if sheet.is_string else type_
+        sheet.dropped.append(entry.type)
+    sheet.substitute(edits)
 
 
 def relabel(sheet: Sheet, section: str, style: str) -> None:
     """Turn `Returns` into `Yields`, or back."""
     pattern, words = _RELABELLED[section]
     entry = sheet.doc.section(section)[0]
-    if not entry.lines or any(_is_type_row(text, "") for text in sheet.texts):
+    if not entry.lines or entry.companions:
         raise SourceError("its result has a type field, which a yield cannot have")
-    number = _heading(sheet, entry, style).start
+    number = _heading(sheet.texts, entry, style).start
+    sheet.dropped += re.findall(r"(?i)return\w*|yield\w*", sheet.texts[number])[:1]
     sheet.change(number, re.sub(pattern, lambda m: words[m[1]], sheet.texts[number], count=1))
     if style == "numpy":
         label = sheet.texts[number]
         sheet.change(number + 1, label[: indent_of(label)] + "-" * len(label.strip()))
 
 
-def remove_entries(sheet: Sheet, section: str, name: str, style: str) -> None:
-    """Remove a parameter with its keys, or a whole result. An emptied section goes too."""
+def remove_entries(sheet: Sheet, section: str, names: Collection[str], style: str) -> None:
+    """Remove parameters with their keys, or a whole result. A heading goes with its last line."""
     entries, texts = sheet.doc.section(section), sheet.texts
-    going = _family(sheet, name) if section == "params" else entries
-    rows = set(chain.from_iterable(_rows(sheet, section, entry) for entry in going))
-    staying = [
-        e for each in SECTIONS for e in sheet.doc.section(each) if not any(e is g for g in going)
-    ]
-    if any(rows.intersection(entry.lines) for entry in staying):
-        if style != "numpy":
-            raise SourceError("its entry shares a line with another")
-        word = rf"[\\*]*\b{re.escape(name)}\b"  # as in `x, y : int`
-        sheet.change(min(rows), re.sub(rf"{word}\s*,\s*|,\s*{word}", "", texts[min(rows)], count=1))
-        return
-    if style == "xmldoc" and "<summary" in "".join(texts[n] for n in rows):
-        raise SourceError("its entry shares a line with the summary")
-    after = max(rows) + 1
-    below = next((n for n in range(after, len(texts)) if texts[n]), None)
-    heading = _heading(sheet, going[0], style)
-    followed = below is not None and indent_of(texts[below]) > indent_of(texts[heading.start])
-    if style == "numpy":
-        followed = any(entry.lines.start == below for entry in entries)
-    if style in _HEADING_ROWS and not followed and not any(texts[heading.stop : min(rows)]):
-        rows |= set(range(heading.start, min(rows)))
-    above = min(rows) - 1
-    if above >= sheet.body.start and not texts[above] and below != after:
-        rows.add(above)  # or two blank rows would meet
-    sheet.delete(rows)
+    going = [e for e in entries if section != "params" or _belongs(e, names)]
+    sheet.removed += going
+    gone = set(map(id, going))
+    shared = {entry.lines for entry in entries if id(entry) not in gone and not entry.columns}
+    rows: set[int] = set()
+    for entry in reversed(going):  # so that a cut leaves the columns before it as they are
+        if entry.columns:
+            rows |= _cut(sheet, entry.lines, *entry.columns)
+        elif entry.lines in shared:  # as in `x, y : int`
+            word, head = rf"[\\*]*\b{re.escape(entry.name)}\b", entry.lines.start
+            listed = re.compile(rf"{word}\s*,\s*|,\s*{word}")
+            sheet.change(head, listed.sub("", sheet.rows[head].text, count=1))
+            sheet.dropped.append(entry.name)
+        else:
+            rows |= _rows(entry)
+            fields = (texts[n] for each in (entry.lines[:1], *entry.companions) for n in each)
+            sheet.dropped += [*fields, entry.name, entry.type, entry.default, entry.text]
+            sheet.dropped += re.findall(r"</\w+>$", texts[entry.lines[-1]]) if entry.lines else []
+    if style in _HEADING_ROWS and rows:
+        for heading in _emptied_headings(sheet, section, rows, style):
+            sheet.dropped.append(texts[heading.start])
+            rows |= set(range(heading.start, min(row for row in rows if row >= heading.stop)))
+    left = [number for number, text in enumerate(sheet.texts) if text and number not in rows]
+    if not left:
+        raise SourceError("the doc has nothing else; delete it")
+    sheet.delete(rows | _spare_blank_rows(texts, rows, left[0]))
+
+
+def _cut(sheet: Sheet, lines: range, start: int, end: int) -> set[int]:
+    """Cut an entry out of rows that it shares. Give the rows that are left empty."""
+    for number in lines:
+        text = sheet.rows[number].text
+        cut = start if number == lines[0] else 0, end if number == lines[-1] else len(text)
+        head, tail = text[: cut[0]].strip(), text[cut[1] :].strip()
+        sheet.dropped.append(text[cut[0] : cut[1]])
+        sheet.change(number, (text[: indent_of(text)] + f"{head} {tail}".strip()).rstrip())
+    return {number for number in lines if not sheet.rows[number].text}
+
+
+def _emptied_headings(sheet: Sheet, section: str, rows: set[int], style: str) -> list[range]:
+    texts, entries, emptied = sheet.texts, sheet.doc.section(section), []
+    staying = {entry.lines.start for entry in entries} - rows
+    for heading in {_heading(texts, e, style) for e in entries if e.lines.start in rows}:
+        filled = [number for number in range(heading.stop, len(texts)) if texts[number]]
+        below = next((number for number in filled if number not in rows), None)
+        deeper = below is not None and _depth(texts[below]) > _depth(texts[heading.start])
+        if filled[0] in rows and not (deeper or below in staying):
+            emptied.append(heading)
+    return emptied
+
+
+def _spare_blank_rows(texts: list[str], rows: set[int], first_left: int) -> set[int]:
+    """Give the blank rows that would meet another, or open the doc, once `rows` are gone."""
+    first = next(number for number, text in enumerate(texts) if text)
+    spare, blank, cut = set(range(first, first_left)), None, False
+    for number, text in enumerate([*texts, ""][first_left:], first_left):
+        if number in rows:
+            cut = True
+            continue
+        if cut and blank is not None and not text:
+            spare.add(blank)
+        blank, cut = None if text else number, False
+    return spare
 
 
 def add_entry(
@@ -110,31 +144,66 @@ def add_entry(
         escaped(alone, form, encoding), form, inner_width(form, sheet.source.indent)
     )
     lines = tabbed(list(chain.from_iterable(sections)), form, sheet.source.indent)
-    if not (peers := [each for each in sheet.doc.section(section) if _rows(sheet, section, each)]):
+    if not (peers := [each for each in sheet.doc.section(section) if _rows(each)]):
         _add_section(sheet, section, lines, form)
         return
-    lines = lines[_HEADING_ROWS.get(form.style, 0) :]
+    lines, texts = lines[_HEADING_ROWS.get(form.style, 0) :], sheet.texts
     before = [p for p in peers if section != "params" or _is_among(p.name, earlier, entry.name)]
-    at = max(max(_rows(sheet, section, p)) for p in before) + 1 if before else peers[0].lines.start
-    example = sheet.texts[min(_rows(sheet, section, peers[0]))]
+    at = _after(sheet, max(max(_rows(p)) for p in before)) if before else min(_rows(peers[0]))
+    example = texts[min(_rows(peers[0]))]
     lines = [example[: indent_of(example)] + line[indent_of(lines[0]) :] for line in lines]
-    spaced = len(peers) > 1 and not sheet.texts[peers[1].lines.start - 1]
+    spaced = len(peers) > 1 and not texts[peers[1].lines.start - 1]
     sheet.insert(at, [""] * (spaced and bool(before)) + lines + [""] * (spaced and not before))
+
+
+def _after(sheet: Sheet, last: int) -> int:
+    """Give the row after an entry, and after any paragraph that its tools count as part of it."""
+    if sheet.source.text.startswith("/*"):
+        for number, text in enumerate(sheet.texts[last + 1 :], last + 1):
+            tag = text.lstrip().startswith(("@", "<param", "<returns", "<exception"))
+            if tag and number not in sheet.examples:
+                break
+            last = number if text else last
+    return last + 1
 
 
 def reorder_params(sheet: Sheet, order: Sequence[str]) -> None:
     """Swap whole entries among the places that they have."""
-    blocks: list[tuple[int, list[int]]] = []
-    for entry in sheet.doc.params:
-        rows = sorted(_rows(sheet, "params", entry))
-        if entry.name in order and "." not in entry.name and not (blocks and rows == blocks[-1][1]):
-            blocks.append((order.index(entry.name), rows))
-        elif blocks and "." in entry.name:
-            blocks[-1][1].extend(rows)
-    places = {rows[0]: new for (_, rows), (_, new) in zip(blocks, sorted(blocks), strict=True)}
+    if not (places := _new_places(sheet, order)):
+        raise SourceError("the entries that are out of order name no parameter")
     moved = set(chain.from_iterable(places.values()))
+    if any(e.columns and moved.intersection(e.lines) for e in sheet.doc.params):
+        raise SourceError("an entry shares its line with other text")
     numbers = (places.get(n, [] if n in moved else [n]) for n in range(len(sheet.rows)))
     sheet.rows = [sheet.rows[number] for number in chain.from_iterable(numbers)]
+
+
+def reorders_cleanly(sheet: Sheet, order: Sequence[str]) -> bool:
+    """Whether entries can move without crossing a heading or a paragraph, or losing their sense."""
+    moved = set(chain.from_iterable(_new_places(sheet, order).values()))
+    if not moved:
+        return False
+    texts, entries = sheet.texts, [e for name in SECTIONS for e in sheet.doc.section(name)]
+    own = set(chain.from_iterable(map(_rows, entries)))
+    crossed = range(min(moved), _after(sheet, max(moved)))
+    if any(texts[number] and number not in own for number in crossed):
+        return False
+    return not any(_POINTS_AT_A_NEIGHBOUR.search(flatten(e.text)) for e in sheet.doc.params)
+
+
+def _new_places(sheet: Sheet, order: Sequence[str]) -> dict[int, list[int]]:
+    """For the first row of each entry that moves, give the rows that take its place."""
+    rank = {name: number for number, name in enumerate(order) if "." not in name}
+    rank = {_short_name(name): number for name, number in rank.items()} | rank
+    blocks: dict[str, set[int]] = {}
+    heads: set[range] = set()
+    for entry in sheet.doc.params:
+        parent = _parent(entry)
+        if parent in rank and (entry.lines not in heads or entry.columns):
+            blocks.setdefault(parent, set()).update(_rows(entry))
+        heads.add(entry.lines)
+    pairs = zip(blocks, sorted(blocks, key=rank.__getitem__), strict=True)
+    return {min(blocks[old]): sorted(blocks[new]) for old, new in pairs if old != new}
 
 
 def replace_summary(sheet: Sheet, summary: str, form: Convention, encoding: str) -> None:
@@ -153,6 +222,7 @@ def replace_summary(sheet: Sheet, summary: str, form: Convention, encoding: str)
     assert found, "the summary was read from these rows"
     first, last = (whole.count("\n", 0, at) for at in found.span())
     head, tail = whole[: found.start()].rpartition("\n")[2], whole[found.end() :].partition("\n")[0]
+    sheet.dropped.append(found[0])
     new = (head + "\n".join(lines) + tail).split("\n")
     sheet.change(first, new[0])
     sheet.delete(set(range(first + 1, last + 1)))
@@ -161,30 +231,33 @@ def replace_summary(sheet: Sheet, summary: str, form: Convention, encoding: str)
 
 def _add_section(sheet: Sheet, section: str, lines: list[str], form: Convention) -> None:
     place, texts, doc = SECTIONS.index(section), sheet.texts, sheet.doc
-    above = [n for s in SECTIONS[:place] for e in doc.section(s) for n in _rows(sheet, s, e)]
+    above = [n for s in SECTIONS[:place] for e in doc.section(s) for n in _rows(e)]
     below = [e for s in SECTIONS[place + 1 :] for e in doc.section(s) if e.lines]
     between = [""] * (form.blank_between_sections or form.style in _HEADING_ROWS)
-    others = [n for n in sheet.body[1:] if _OTHER_SECTION.match(texts[n])]
+    others = [
+        n for n in sheet.body[1:] if _OTHER_SECTION.match(texts[n]) and n not in sheet.examples
+    ]
     if above:
-        sheet.insert(max(above) + 1, between + lines)
+        sheet.insert(_after(sheet, max(above)), between + lines)
     elif below:
-        sheet.insert(min(_heading(sheet, e, form.style).start for e in below), lines + between)
+        sheet.insert(min(_heading(texts, e, form.style).start for e in below), lines + between)
     elif others and form.style != "xmldoc":
         sheet.insert(others[0] - texts[others[0]].lstrip().startswith("-"), lines + between)
     else:
         sheet.insert(sheet.body.stop, [""] * form.blank_before_sections + lines)
 
 
-def _entry(sheet: Sheet, section: str, name: str) -> Entry:
-    entries = sheet.doc.section(section)
-    if found := next((e for e in entries if e.name.strip("_") == name.strip("_")), None):
-        return found
-    raise SourceError(f"the entry of `{name}` was not found")
+def _short_name(name: str) -> str:
+    return name.rpartition(".")[2].strip("_")
 
 
-def _family(sheet: Sheet, name: str) -> list[Entry]:
-    own = re.compile(rf"\W*{re.escape(name)}(\W*$|[.\[])")
-    return [entry for entry in sheet.doc.params if own.match(entry.name)]
+def _parent(entry: Entry) -> str:
+    """Give the parameter that an entry is about: `options` for `options.depth`."""
+    return re.split(r"[.\[]", entry_name(entry))[0]
+
+
+def _belongs(entry: Entry, names: Collection[str]) -> bool:
+    return entry_name(entry) in names or _parent(entry) in names
 
 
 def _is_among(name: str, earlier: Sequence[str], new: str) -> bool:
@@ -194,31 +267,22 @@ def _is_among(name: str, earlier: Sequence[str], new: str) -> bool:
     return known or (parent in earlier and parent != new.partition(".")[0])
 
 
-def _is_type_row(text: str, name: str) -> bool:
-    """Whether a row is Sphinx's field for the type of a parameter or, with no name, the result."""
-    return bool(re.match(rf"\s*:type [\\*]*{re.escape(name)}:" if name else r"\s*:rtype:", text))
+def _rows(entry: Entry) -> set[int]:
+    return set(chain(entry.lines, *entry.companions))
 
 
-def _rows(sheet: Sheet, section: str, entry: Entry) -> set[int]:
-    rows, texts = set(entry.lines), sheet.texts
-    for number, text in enumerate(texts if section in ("params", "returns") else ()):
-        if _is_type_row(text, entry.name):
-            deeper = (
-                n for n in range(number + 1, len(texts)) if indent_of(texts[n]) <= indent_of(text)
-            )
-            rows |= set(range(number, next(deeper, len(texts))))
-    return rows
+def _depth(text: str) -> int:
+    return indent_of(text.expandtabs(4))
 
 
-def _heading(sheet: Sheet, entry: Entry, style: str) -> range:
+def _heading(texts: list[str], entry: Entry, style: str) -> range:
     """Give the rows of the heading above an entry or, where there are none, its first."""
     start = entry.lines.start
-    texts = sheet.texts
     if style == "numpy":
-        rule = next(n for n in range(start, 0, -1) if re.fullmatch(r"\s*-{3,}", texts[n]))
+        rule = next(n for n in range(start, 0, -1) if re.fullmatch(r"\s*[-=]{3,}", texts[n]))
         return range(rule - 1, rule + 1)
     if style == "google":
-        margin = indent_of(next(text for text in texts[start:] if text).expandtabs(4))
-        above = (n for n in range(start - 1, -1, -1) if texts[n])
-        start = next(n for n in above if indent_of(texts[n].expandtabs(4)) < margin)
+        margin = _depth(next(texts[n] for n in entry.lines if texts[n]))
+        above = (n for n in range(start - 1, -1, -1) if texts[n].endswith(":"))
+        start = next((n for n in above if _depth(texts[n]) < margin), start - 1)
     return range(start, start + 1)

@@ -18,6 +18,7 @@ from docshift.syntax.symbols import Param, Symbol
 _NAME = re.compile(r"[\w$]+(\.[\w$]+)?")
 _RECEIVERS = ("self", "cls", "this", "None")
 _PROSE = re.compile(r"A|[A-Z][a-z]+|the|an")  # as in `@param {number} The width`
+_BLOCK = re.compile(r"(?i)\b(block|blk|proc)\b")
 _MOST_COMPARISONS = 2500  # of an entry's name with a parameter's, for likeness
 
 
@@ -30,6 +31,8 @@ class Match:
     unlisted: list[str] = field(default_factory=list)
     # What is wrong with the doc.
     renamed: dict[str, str] = field(default_factory=dict)  # a guess at each new name's old one
+    # Old names that were paired by place alone, where more parameters came or went than these.
+    arbitrary: set[str] = field(default_factory=set)
     extra: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     missing_variadic: list[str] = field(default_factory=list)
@@ -75,15 +78,21 @@ def match_params(symbol: Symbol, doc: Doc, said: str, language: Language, stub: 
         spellings = entry.name, entry.name.strip("_"), entry.type
         return next(filter(None, map(by_name.get, spellings)), None)
 
+    # Then the whole doc may be about the function that this one returns.
+    of_result = len(entries) > 1 and not any(map(named, entries)) and _makes_a_function(symbol)
     if not all(map(named, entries)):
         others = _other_true_names(symbol)
+        if takes_unnamed_block(symbol, language):
+            others |= {
+                entry.name for entry in entries if _BLOCK.search(f"{entry.name} {entry.type}")
+            }
         entries = [entry for entry in entries if named(entry) or entry.name not in others]
     matched = list(map(named, entries))
     listed = {param.name for param in matched if param}
     found.strays = [entry.name for entry, param in zip(entries, matched, strict=True) if not param]
     found.unlisted = [param.name for param in found.expected if param.name not in listed]
-    if len(entries) > 1 and not listed and _makes_a_function(symbol):
-        return found  # The doc may be about the function that it returns.
+    if of_result:
+        return found
     if found.strays:
         _match_strays(found, entries, matched, said, takes_more(symbol, entries, language))
         excused = _may_be_absent(symbol, found.extra, said, language, stub)
@@ -95,7 +104,7 @@ def match_params(symbol: Symbol, doc: Doc, said: str, language: Language, stub: 
     for param in (each for each in found.expected if each.name not in covered):
         if not param.name.startswith("_") and not _is_listed(param, said):
             found.missing += [param.name] * (not param.prefix)
-            found.missing_variadic += [param.name] * bool(param.prefix and not found.strays)
+            found.missing_variadic += [param.name] * bool(param.prefix)
     return found
 
 
@@ -129,6 +138,8 @@ def _match_strays(
                 matched[number] = param
             elif param and not open_ended and ("." in param.name) == ("." in entry.name):
                 matched[number], found.renamed[param.name] = param, entry.name
+                if not one_for_one:
+                    found.arbitrary.add(entry.name)
             elif not (unnamed or open_ended):
                 found.extra.append(entry.name)
             if param and matched[number]:
@@ -208,6 +219,12 @@ def takes_more(symbol: Symbol, entries: list[Entry], language: Language) -> bool
         return "..." in _written(symbol)
     pattern = {"javascript": rb"\barguments\b", "php": rb"func_get_arg"}.get(language.family)
     return bool(pattern and re.search(pattern, symbol.node.text or b""))
+
+
+def takes_unnamed_block(symbol: Symbol, language: Language) -> bool:
+    """Whether a Ruby method uses a block that its signature does not name."""
+    uses = rb"\b(yield|block_given|super)\b|&\s*\)"
+    return language.name == "ruby" and bool(re.search(uses, symbol.node.text or b""))
 
 
 def _implied(symbol: Symbol, language: Language) -> set[str]:

@@ -1,7 +1,6 @@
 """Whether two names are spellings of one name."""
 
 import re
-from os.path import commonprefix
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
 
@@ -22,7 +21,7 @@ def is_typo(written: str, name: str) -> bool:
     if len(ours) != len(theirs) or len(differing) != 1:
         return False
     short, long = sorted(differing[0], key=len)
-    at = len(commonprefix([short, long]))
+    at = next((n for n, letter in enumerate(short) if letter != long[n]), len(short))
     if not long.isalpha() or at == 0 or at >= len(long) - 1:
         return False
     if len(short) < len(long):  # A letter is missing or extra.

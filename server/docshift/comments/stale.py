@@ -53,6 +53,16 @@ class Test:
         return f"{self.strength} {self.code} {self.variant}"
 
 
+def renamed_test(old: str, new: str) -> Test:
+    message = f"the doc has `{old}`, which is not a parameter, and lacks `{new}`"
+    return Test("param-renamed", "fact", "", True, new, old, message)
+
+
+def extra_test(name: str) -> Test:
+    message = f"`{name}` is documented, but is not a parameter"
+    return Test("param-extra", "fact", "", True, name, "", message)
+
+
 def tests(parsed: Parsed, symbol: Symbol, doc: Doc) -> list[Test]:
     overloaded = symbol.line <= parsed.lines.line_at(symbol.node.start_byte)
     if symbol.doc is None or symbol.broken or overloaded or symbol.doc_use == "grammar":
@@ -96,12 +106,8 @@ class _Examination:
 
     def _params(self, language: Language) -> Iterator[Test]:
         found = match_params(self.symbol, self.doc, self.said, language, self._is_stub)
-        for new, old in found.renamed.items():
-            message = f"the doc has `{old}`, which is not a parameter, and lacks `{new}`"
-            yield Test("param-renamed", "fact", "", True, new, old, message)
-        for name in found.extra:
-            message = f"`{name}` is documented, but is not a parameter"
-            yield Test("param-extra", "fact", "", True, name, "", message)
+        yield from (renamed_test(old, new) for new, old in found.renamed.items())
+        yield from map(extra_test, found.extra)
         reported = {*found.extra, *found.renamed.values()}
         # Beside `**kwargs`, several entries without a parameter are most likely its keys.
         fixed = {param.name for param in found.expected if not param.prefix}
@@ -117,7 +123,7 @@ class _Examination:
         if listed:
             kind = "param-missing", "moot" if found.is_selective else "usual", ""
             groups.append((kind, found.missing))
-            if found.has_variadic:
+            if found.has_variadic and not found.strays:
                 groups.append((("param-missing", "shown", "variadic"), found.missing_variadic))
         for kind, names in groups:
             if not names:

@@ -11,6 +11,7 @@ from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
 from docshift.writer.document import Document
 from docshift.writer.edits import Edit, apply_what_holds, over_doc, place, verify
+from docshift.writer.fixes import chosen, find_fixes
 from docshift.writer.implement import apply_body, place_body, require_stub
 from docshift.writer.pipeline import Draft, Writer
 
@@ -41,10 +42,23 @@ def _with_model(
     return draft
 
 
-def _mend(writer: Writer, document: Document, symbol: Symbol, job: Job) -> Draft:
-    if not (failures := [finding.test for finding in current_findings(document, symbol)]):
-        raise SourceError("nothing in it is stale")
-    return writer.mend(document, symbol, failures, job.downloading, job.check)
+def mending(title: str = "") -> Callable[[Writer, Document, Symbol, Job], Draft]:
+    """Make a doc's safe fixes, or else the one fix that the user chose by its title."""
+
+    def draft(writer: Writer, document: Document, symbol: Symbol, job: Job) -> Draft:
+        if not (failures := [finding.test for finding in current_findings(document, symbol)]):
+            raise SourceError("nothing in it is stale")
+        readings = find_fixes(document, symbol, failures)
+        fixes = [fix for fix in readings if fix.title == title] if title else chosen(readings)
+        if not fixes:
+            unsure = "no fix is certain; choose one of its quick fixes"
+            raise SourceError("that fix no longer applies" if title else unsure)
+        mended = writer.mend(document, symbol, fixes, job.downloading, job.check)
+        if len(mended.refused) == len(fixes):
+            raise mended.refused[fixes[0]]
+        return mended
+
+    return draft
 
 
 def _without_doc(parsed: Parsed, symbol: Symbol) -> Symbol | None:
@@ -61,11 +75,14 @@ def _with_doc(parsed: Parsed, symbol: Symbol) -> Symbol | None:
     return _with_doc(parsed, symbol.parent) if inner and symbol.parent else None
 
 
+def _doc_edit(parsed: Parsed, symbol: Symbol, draft: Draft) -> Edit:
+    if draft.doc is None:
+        return over_doc(symbol, draft.text, draft.edit.dropped)
+    return replace(place(parsed, symbol, draft.text, draft.gap), dropped=draft.edit.dropped)
+
+
 def _settle_docs(parsed: Parsed, placed: Placed) -> list[Edit]:
-    edits = [
-        place(parsed, symbol, draft.text, draft.gap) if draft.doc else over_doc(symbol, draft.text)
-        for symbol, draft in placed
-    ]
+    edits = [_doc_edit(parsed, symbol, draft) for symbol, draft in placed]
     if len(edits) == 1:
         verify(parsed, edits[0])
         return edits
@@ -119,7 +136,7 @@ MEND = Action(
     product="update",
     absent="there is no doc here. Put the cursor in a documented function or class.",
     choose=_with_doc,
-    draft=_mend,
+    draft=mending(),
     settle=_settle_docs,
 )
 REWRITE = replace(

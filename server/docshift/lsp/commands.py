@@ -3,12 +3,13 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 
 from lsprotocol import types
 
 from docshift.errors import EXPECTED, Cancelled, SourceError, describe
-from docshift.lsp.actions import WRITE_FILE, Action
+from docshift.lsp.actions import MEND, WRITE_FILE, Action, mending
 from docshift.lsp.buffers import Anywhere, Buffer, Place
 from docshift.lsp.delivery import deliver
 from docshift.lsp.job import Job, in_thread
@@ -16,6 +17,13 @@ from docshift.lsp.session import Session
 from docshift.syntax.symbols import Symbol
 from docshift.writer.document import Document
 from docshift.writer.pipeline import Draft
+
+_WARNING = types.MessageType.Warning
+
+
+@dataclass
+class FixRequest(Place):
+    fix: str = ""  # the title of the one fix to make, in place of all the safe ones
 
 
 def subject(action: Action, buffer: Buffer, position: types.Position) -> Symbol | None:
@@ -38,10 +46,16 @@ def command_for(action: Action) -> Callable[[Session, Place], Awaitable[None]]:
                     document = await job.wait(asyncio.ensure_future(ls.document(at.uri, buffer)))
                     draft = await _draft(ls, at.uri, action, document, symbol, job)
                 await deliver(ls, at.uri, action, [draft], buffer)
+                for reason in dict.fromkeys(map(describe, draft.refused.values())):
+                    ls.tell(f"{symbol.name} is only partly updated: {reason}", _WARNING)
                 if draft.examples:  # Else no model may have been needed, and none is started.
                     ls.build_vectors(document.workspace)
 
     return command
+
+
+async def mend(ls: Session, at: FixRequest) -> None:
+    await command_for(replace(MEND, draft=mending(at.fix)))(ls, at)
 
 
 async def write_file(ls: Session, at: Anywhere) -> None:
@@ -83,7 +97,7 @@ def _claiming(ls: Session, claim: tuple[str, str, int], failure: str) -> Iterato
     except Cancelled:
         pass
     except EXPECTED as error:
-        ls.tell(f"{failure}: {describe(error)}", types.MessageType.Warning)
+        ls.tell(f"{failure}: {describe(error)}", _WARNING)
     finally:
         ls.writing.discard(claim)
 

@@ -8,16 +8,19 @@ from lsprotocol import types
 from docshift.errors import EXPECTED
 from docshift.lsp import examples
 from docshift.lsp.actions import ACTIONS, IMPLEMENT, MEND, REWRITE, WRITE_DOC, WRITE_FILE
-from docshift.lsp.buffers import Buffer
+from docshift.lsp.buffers import Buffer, Place
 from docshift.lsp.commands import subject
 from docshift.lsp.diagnostics import current_findings, diagnostic
 from docshift.lsp.job import in_thread
 from docshift.lsp.session import Session
 from docshift.models.interface import Check
 from docshift.syntax.symbols import Symbol
+from docshift.writer.document import Document
+from docshift.writer.fixes import Safety, chosen, find_fixes
 
 _REWRITING, _FIXING = types.CodeActionKind.RefactorRewrite, types.CodeActionKind.QuickFix
 _WHOLE_FILE = "source.docshift"
+_MOST_GUESSES = 20  # The others are offered as these are settled.
 KINDS = [_REWRITING.value, _FIXING.value, _WHOLE_FILE]
 
 
@@ -33,11 +36,8 @@ async def offer(ls: Session, params: types.CodeActionParams) -> list[types.CodeA
     else:
         ls.rehearsal.stop()
 
-    def action(title: str, command: str, kind: str = _REWRITING.value) -> types.CodeAction:
-        # Clients check a document's version in `applyEdit` alone, so an action carries no edit.
-        place = [{"uri": uri, "position": position}]
-        return types.CodeAction(title, kind, command=types.Command(title, command, arguments=place))
-
+    at = Place(uri, position)
+    action = partial(_action, at)
     actions = [
         action(each.title, each.command) for each in (WRITE_DOC, IMPLEMENT) if subjects[each]
     ]
@@ -45,10 +45,7 @@ async def offer(ls: Session, params: types.CodeActionParams) -> list[types.CodeA
     with suppress(*EXPECTED):
         if symbol and symbol.doc and indexed:
             document = await ls.document(uri, buffer)
-            if stale := await in_thread(lambda: current_findings(document, symbol)):
-                fix = action(MEND.title, MEND.command, _FIXING.value)
-                fix.diagnostics, fix.is_preferred = [diagnostic(buffer, f) for f in stale], True
-                actions.insert(0, fix)
+            actions[:0] = await in_thread(lambda: _quick_fixes(at, buffer, document, symbol))
             if symbol.doc.start <= buffer.around(position)[0] <= symbol.doc.end:
                 own = document.is_docshifts(symbol)
                 actions.append(
@@ -59,6 +56,35 @@ async def offer(ls: Session, params: types.CodeActionParams) -> list[types.CodeA
     if only or context.trigger_kind == types.CodeActionTriggerKind.Invoked:
         actions.append(action(WRITE_FILE.title, WRITE_FILE.command, _WHOLE_FILE))
     return [a for a in actions if not only or f"{a.kind}.".startswith(tuple(k + "." for k in only))]
+
+
+def _action(
+    at: Place, title: str, command: str, kind: str = _REWRITING.value, **more: str
+) -> types.CodeAction:
+    # Clients check a document's version in `applyEdit` alone, so an action carries no edit.
+    arguments = [{"uri": at.uri, "position": at.position, **more}]
+    return types.CodeAction(title, kind, command=types.Command(title, command, arguments=arguments))
+
+
+def _quick_fixes(
+    at: Place, buffer: Buffer, document: Document, symbol: Symbol
+) -> list[types.CodeAction]:
+    """Offer the safe fixes as one action, which is preferred, and each guess as its own."""
+    if not (stale := current_findings(document, symbol)):
+        return []
+    fixes = find_fixes(document, symbol, [finding.test for finding in stale])
+    guesses = [
+        f for safety in (Safety.LIKELY, Safety.POSSIBLE) for f in fixes if f.safety is safety
+    ]
+    fixing = partial(_action, at, command=MEND.command, kind=_FIXING.value)
+    actions = [fixing(fix.title, fix=fix.title) for fix in guesses[:_MOST_GUESSES]]
+    if chosen(fixes):
+        actions.insert(0, fixing(MEND.title))
+        actions[0].is_preferred = True
+    marks = [diagnostic(buffer, finding) for finding in stale]
+    for each in actions:
+        each.diagnostics = marks
+    return actions
 
 
 async def _rehearse(ls: Session, uri: str, buffer: Buffer, symbol: Symbol, check: Check) -> None:

@@ -12,10 +12,11 @@ from lsprotocol import types
 
 from docshift.errors import EXPECTED
 from docshift.lsp import adapting, commands, diagnostics, examples, offers, suggestions
-from docshift.lsp.actions import ACTIONS, WRITE_FILE
+from docshift.lsp.actions import ACTIONS, MEND, WRITE_FILE
 from docshift.lsp.buffers import Buffer
 from docshift.lsp.job import in_thread
 from docshift.lsp.session import Session
+from docshift.lsp.typed import TypedVersions
 from docshift.syntax.languages import BY_EDITOR_ID, language_of
 from docshift.writer.status import status
 
@@ -32,6 +33,7 @@ def _opened(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
     if language:
         encoding = types.PositionEncodingKind(ls.workspace.position_encoding or "utf-16").value
         ls.buffers[item.uri] = Buffer(item.text, item.version, language, encoding)
+        ls.typed[item.uri] = TypedVersions(item.text)
         ls.workspaces.get(ls.locate(item.uri)[1])
         diagnostics.schedule(ls, item.uri)
 
@@ -40,6 +42,7 @@ def _changed(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
     ls.forget_notifications()
     if buffer := ls.buffers.get(uri := params.text_document.uri):
         ls.buffers[uri] = buffer.changed(params)
+        ls.typed[uri].replaced(buffer.text)
         ls.rehearsal.stop()
         diagnostics.schedule(ls, uri)
 
@@ -50,6 +53,7 @@ def _saved(ls: Session, params: types.DidSaveTextDocumentParams) -> None:
 
 def _closed(ls: Session, params: types.DidCloseTextDocumentParams) -> None:
     ls.buffers.pop(uri := params.text_document.uri, None)
+    ls.typed.pop(uri, None)
     ls.shown = {key: shown for key, shown in ls.shown.items() if key[0] != uri}
     ls.rehearsal.stop()
     diagnostics.schedule(ls, uri)
@@ -84,8 +88,9 @@ def create_server() -> Session:
     inline, listed = types.InlineCompletionOptions(), types.CompletionOptions(suggestions.TRIGGERS)
     server.feature(types.TEXT_DOCUMENT_INLINE_COMPLETION, inline)(suggestions.ghost_text)
     server.feature(types.TEXT_DOCUMENT_COMPLETION, listed)(suggestions.completions)
-    for action in ACTIONS:
+    for action in (each for each in ACTIONS if each is not MEND):
         server.command(action.command)(commands.command_for(action))
+    server.command(MEND.command)(commands.mend)
     server.command(WRITE_FILE.command)(commands.write_file)
     server.command(examples.COMMAND)(examples.choose_and_show)
     server.feature("docshift/examples")(examples.listed)

@@ -17,6 +17,7 @@ from docshift.errors import EXPECTED, Cancelled, describe
 from docshift.lsp.buffers import Buffer
 from docshift.lsp.job import Job, in_thread
 from docshift.lsp.rehearsal import Rehearsal
+from docshift.lsp.typed import TypedVersions
 from docshift.lsp.workspaces import Workspaces
 from docshift.models.choice import choose_model
 from docshift.syntax.parse import Parsed
@@ -33,6 +34,7 @@ class Session(LanguageServer):
     def __init__(self, reindexed: Callable[["Session"], None]) -> None:
         super().__init__("docshift", __version__)
         self.buffers: dict[str, Buffer] = {}
+        self.typed: dict[str, TypedVersions] = {}
         self.writing: set[tuple[str, str, int]] = set()  # each a file, a name and its line
         self.workspaces = Workspaces(lambda: reindexed(self))
         self.rehearsal = Rehearsal()
@@ -76,8 +78,9 @@ class Session(LanguageServer):
         """Give a buffer, or another text in its place, once its workspace is indexed."""
         path, root = self.locate(uri)
         workspace = await asyncio.shield(self.workspaces.get(root))
+        typed = self.typed[uri].newest_first if uri in self.typed else ()
         return await in_thread(
-            lambda: Document(workspace, path, parsed or buffer.parsed, buffer.file_encoding)
+            lambda: Document(workspace, path, parsed or buffer.parsed, buffer.file_encoding, typed)
         )
 
     def remember(self, uri: str, draft: Draft) -> None:

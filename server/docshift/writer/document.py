@@ -1,7 +1,9 @@
 """A text to work on, saved or not, and where it belongs."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import tee
 from pathlib import Path
 
 from docshift.comments.convention import Convention
@@ -11,6 +13,7 @@ from docshift.syntax.symbols import Symbol
 from docshift.workspace.retrieve import Query
 from docshift.workspace.survey import survey
 from docshift.workspace.workspace import Workspace
+from docshift.writer.earlier import EarlierText, earlier_texts
 from docshift.writer.outline import Outliner
 
 
@@ -20,6 +23,8 @@ class Document:
     path: Path
     parsed: Parsed
     encoding: str = "utf-8"
+    typed: Sequence[str] = ()  # the editor's earlier texts, the newest first
+    _earlier: dict[bool, Iterator[EarlierText]] = field(default_factory=dict, init=False)
 
     @property
     def relative_path(self) -> str:
@@ -28,6 +33,14 @@ class Document:
     @cached_property
     def votes(self) -> Votes:
         return survey(self.parsed, self.workspace.ledger).votes
+
+    def earlier_texts(self, recent: bool) -> Iterator[EarlierText]:
+        """Give the file's earlier texts. Each is read and parsed once, for all of its symbols."""
+        texts = self._earlier.get(recent) or earlier_texts(
+            self.path, self.parsed.language, self.typed, recent
+        )
+        self._earlier[recent], texts = tee(texts)
+        return texts
 
     def query(self, symbol: Symbol) -> Query:
         return Query.of(self.relative_path, self.parsed, symbol)

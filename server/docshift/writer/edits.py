@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 from tree_sitter import Node
 
+from docshift.comments.words import require_kept
 from docshift.errors import SourceError
 from docshift.syntax.parse import Parsed
 from docshift.syntax.recovery import error_spans
@@ -25,6 +26,7 @@ class Edit:
     lead: str
     content: str
     trail: str
+    dropped: tuple[str, ...] = ()  # the texts of an existing doc that the edit means to take out
 
     @property
     def text(self) -> str:
@@ -42,19 +44,21 @@ def place(
     return Edit(symbol, at.start, at.end, lead, content, trail)
 
 
-def over_doc(symbol: Symbol, text: str) -> Edit:
+def over_doc(symbol: Symbol, text: str, dropped: Sequence[str]) -> Edit:
     """Give the edit that replaces a doc with text that has the file's line ends already."""
     assert symbol.doc, "there is a doc to replace"
-    return Edit(symbol, symbol.doc.start, symbol.doc.end, "", text, "")
+    return Edit(symbol, symbol.doc.start, symbol.doc.end, "", text, "", tuple(dropped))
 
 
 def apply(parsed: Parsed, edits: Sequence[Edit]) -> Parsed:
-    """Give the edited text, or refuse unless the docs are all that changed."""
+    """Give the edited text, or refuse unless docs alone changed, and they kept their words."""
     pieces, spans, at, size = [], [], 0, 0
     ordered = sorted(edits, key=lambda edit: edit.start)
     for edit in ordered:
         if edit.start < at:
             raise SourceError("two docs would overlap")
+        if edit.symbol.doc:
+            require_kept(edit.symbol.doc.text, edit.content, edit.dropped)
         head = parsed.data[at : edit.start] + edit.lead.encode()
         doc, trail = edit.content.encode(), edit.trail.encode()
         spans.append((size + len(head), size + len(head) + len(doc)))
@@ -78,7 +82,7 @@ def apply(parsed: Parsed, edits: Sequence[Edit]) -> Parsed:
 
 def verify(parsed: Parsed, edit: Edit) -> None:
     """Refuse an edit as `apply` does. One that was verified ahead of need is not checked again."""
-    key = (edit.symbol.start, edit.start, edit.end, edit.lead, edit.content, edit.trail)
+    key = (edit.symbol.start, edit.start, edit.end, edit.text, edit.content, edit.dropped)
     if _verified.get(parsed) != key:
         apply(parsed, [edit])
         _verified[parsed] = key

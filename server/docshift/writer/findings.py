@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from docshift.comments.read import read_doc
-from docshift.comments.stale import Test, tests
+from docshift.comments.signature import takes_more
+from docshift.comments.stale import SUSPECT, Test, extra_test, renamed_test, tests
 from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.baseline import accepted
 from docshift.workspace.standards import is_enforced
 from docshift.writer.document import Document
+from docshift.writer.evidence import Evidence
 
 _IGNORE = re.compile(rb"(?i)docshift: *ignore(?: *\[([^\]\n]*)\])?")
 _UNDOCUMENTED = Test("doc-missing", "fact", failed=True, message="it has no doc")
@@ -58,13 +60,32 @@ def _failed_tests(document: Document, symbol: Symbol, missing: bool = False) -> 
         failed = [_UNDOCUMENTED] * wanted
     else:
         failed = []
-    for test in failed:
+    for test in _with_suspects_settled(document, symbol, failed):
         if test.code == "raise-missing" and habits.lineage((test.subject,)) & {*test.other.split()}:
             continue  # The doc lists a base of it.
         if is_enforced(test.ballot, habits.votes(), settings) and not _silenced(
             parsed, symbol, test
         ):
             yield test
+
+
+def _with_suspects_settled(document: Document, symbol: Symbol, failed: list[Test]) -> list[Test]:
+    """Report an entry that may be true only if a recent change renamed or removed its parameter.
+
+    Reading a file's whole history for every such entry would make each check slow.
+    """
+    settled = [test for test in failed if test.code != SUSPECT]
+    if len(settled) == len(failed):
+        return failed
+    evidence, reported = Evidence(document, symbol, recent=True), {t.subject for t in settled}
+    entries = evidence.now.doc.params
+    for name in (test.subject for test in failed if test.code == SUSPECT):
+        if new := evidence.new_name(name):
+            if new not in reported and not any(entry.name == new for entry in entries):
+                settled.append(renamed_test(name, new))
+        elif not takes_more(symbol, entries, document.parsed.language):
+            settled += [extra_test(name)] * evidence.was_removed(name)
+    return settled
 
 
 def _silenced(parsed: Parsed, symbol: Symbol, test: Test) -> bool:

@@ -3,17 +3,16 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 
 from docshift.comments.convention import Convention
 from docshift.comments.doc import Doc
 from docshift.comments.render import render
-from docshift.comments.stale import Test
 from docshift.errors import Cancelled, ModelError, SourceError
 from docshift.models import download
 from docshift.models.adapters import Adapter
@@ -32,7 +31,8 @@ from docshift.writer.body_prompt import BodyPrompt
 from docshift.writer.checks import stems
 from docshift.writer.compose import EXAMPLES, Composer
 from docshift.writer.document import Document
-from docshift.writer.edits import Edit, over_doc, place, verify
+from docshift.writer.edits import Edit, place, verify
+from docshift.writer.fixes import Fix
 from docshift.writer.implement import Implementer, place_body, require_stub
 from docshift.writer.revise import Reviser
 
@@ -45,6 +45,7 @@ class Draft:
     seconds: float
     doc: Doc | None = None
     gap: bool = False  # whether a blank line follows the doc
+    refused: Mapping[Fix, SourceError | ModelError] = field(default_factory=dict)
 
 
 @dataclass
@@ -77,6 +78,9 @@ class Writer:
         with self._connecting:
             self._model = self._model or connect(self.choice, progress)
             return self._model
+
+    def use(self, model: Model) -> None:
+        self._model = model
 
     def adapter(self, workspace: Workspace, path: Path) -> Adapter | None:
         return closest(workspace, path, self.choice, self._warn)
@@ -114,19 +118,18 @@ class Writer:
         self,
         document: Document,
         symbol: Symbol,
-        failures: Sequence[Test],
+        fixes: Sequence[Fix],
         progress: download.Progress = _unseen,
         check: Check = lambda: None,
     ) -> Draft:
-        """Change what is stale in a doc. The model is reached only if a new entry needs prose."""
+        """Make the fixes that can be made. The model is reached only for a new entry's prose."""
         started = time.perf_counter()
         reviser = self._reviser(
             _OnDemand(lambda: self._model_for(document, progress)), document, symbol, check
         )
-        reviser.fix(failures)
-        return Draft(
-            reviser.text, over_doc(symbol, reviser.text), [], time.perf_counter() - started
-        )
+        reviser.fix(fixes)
+        edit, seconds = reviser.edit, time.perf_counter() - started
+        return Draft(edit.content, edit, [], seconds, refused=reviser.refused)
 
     def rewrite(self, document: Document, symbol: Symbol, check: Check = lambda: None) -> Draft:
         """Word Docshift's own doc anew. Of a person's, keep all but the summary and empty words."""
@@ -135,14 +138,15 @@ class Writer:
         reviser = self._reviser(model, document, symbol, check)
         unlike = [reviser.doc.summary]
         if document.is_docshifts(symbol):
-            return self.draft(document, symbol, check, unlike)
+            new = self.draft(document, symbol, check, unlike)
+            old = (symbol.doc.text,) if symbol.doc else ()
+            return replace(new, edit=replace(new.edit, dropped=old))
         composer = self._composer(model, document, symbol, reviser.usual, check)
         doc, examples = composer.compose(Doc())
         if stems(doc.summary) == stems(reviser.doc.summary):
             doc, examples = composer.compose(Doc(), unlike)
         reviser.improve(doc.summary)
-        edit = over_doc(symbol, reviser.text)
-        return Draft(reviser.text, edit, examples, time.perf_counter() - started)
+        return Draft(reviser.edit.content, reviser.edit, examples, time.perf_counter() - started)
 
     def _composer(
         self, model: Model, document: Document, symbol: Symbol, convention: Convention, check: Check

@@ -1,0 +1,60 @@
+"""Rename a doc's parameters, in their entries and in its prose."""
+
+import re
+from collections.abc import Container, Iterator, Mapping
+
+from docshift.comments.doc import Entry
+from docshift.comments.mentions import mentions, references
+from docshift.comments.sheet import Sheet
+from docshift.comments.signature import entry_name
+from docshift.errors import SourceError
+
+_LABEL = r"\s*(?:[@:][\w-]+|<param\s+name\s*=\s*[\"'])?\s*"
+_MARKS = r"(?:[\\*]*\w+\s*,\s*)*?[\[*\\&$.`\s]*"  # with the names before it in `x, y : int`
+
+
+def rename_params(sheet: Sheet, renames: Mapping[str, str], ambiguous: Container[str]) -> None:
+    """Rename entries with their keys. An `ambiguous` name may mean something else in the prose."""
+    joined, edits = sheet.joined, dict[tuple[int, int], str]()
+    for entry in sheet.doc.params:
+        name = entry_name(entry)
+        old = name if name in renames else re.split(r"[.\[]", name)[0]
+        if old in renames:
+            edits |= dict.fromkeys(_name_spans(sheet, entry, old), renames[old])
+    spoken = {old.rpartition(".")[2]: new.rpartition(".")[2] for old, new in renames.items()}
+    clear = {name for name in spoken if name not in ambiguous}
+    heads = {at for span in edits for at in range(*span)}
+    for start, end in (*references(joined.text, spoken), *mentions(joined, clear, sheet.examples)):
+        if start not in heads:
+            edits[start, end] = spoken[joined.text[start:end]]
+    sheet.renamed |= spoken
+    sheet.dropped += [joined.text[start:end] for start, end in edits]
+    sheet.substitute(edits)
+
+
+def name_entry(sheet: Sheet, first_word: str, name: str) -> None:
+    """Put a name into a tag that has none, so that its first word was read as one."""
+    entry = next(each for each in sheet.doc.params if entry_name(each) == first_word)
+    start, _ = next(_name_spans(sheet, entry, first_word))
+    sheet.removed.append(entry)
+    sheet.substitute({(start, start): f"{name} "})
+
+
+def _name_spans(sheet: Sheet, entry: Entry, name: str) -> Iterator[tuple[int, int]]:
+    """Find the name after the entry's label and type, which may hold the same word."""
+    joined, own = sheet.joined, rf"({re.escape(name)})(?![\w$])"
+    type_ = r"\s*".join(map(re.escape, entry.type.replace(" ", "")))
+    typed = rf"(?:[{{\[]?\s*(?:\.\.\.)?{type_}\s*[}}\]]?(?![\w:])\s*)?" * bool(type_)
+    start, end = sheet.span(entry.lines)
+    start += entry.columns[0] if entry.columns else 0
+    heads = (_LABEL + _MARKS + own, _LABEL + typed + _MARKS + own)
+    # Only in Sphinx's `:param date date:` does a bare type come first.
+    ordered = heads[::-1] if joined.text[start:end].lstrip().startswith(":") else heads
+    found = (re.compile(head).match(joined.text, start, end) for head in ordered)
+    if not (first := next(filter(None, found), None)):
+        raise SourceError(f"the name `{name}` was not found in its entry")
+    yield first.span(1)
+    for rows in entry.companions:
+        field = re.compile(rf"(?s)(?:\s*:type\s+[\\*]*|.*\$){own}")
+        if other := field.match(joined.text, *sheet.span(rows)):
+            yield other.span(1)

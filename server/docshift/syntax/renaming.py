@@ -1,0 +1,59 @@
+"""Whether two versions of a function differ only in the names of their parameters."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node, QueryCursor
+
+from docshift.syntax.language import Language
+from docshift.syntax.nodes import text
+from docshift.syntax.symbols import Symbol
+
+
+def renamed_params(old: Symbol, new: Symbol, language: Language) -> dict[str, str]:
+    """Give each old name's new one, or nothing if anything else changed, types and defaults too.
+
+    Only variables are swapped. `wait(seconds=seconds)` and `wait(minutes=minutes)` are different
+    code, and so are `self.width = width` and `self.height = height`.
+    """
+    if len(old.param_names) != len(new.param_names):
+        return {}
+    swaps = {a: b for a, b in zip(old.param_names, new.param_names, strict=True) if a != b}
+    before = _variables(old.node, language)
+    if not swaps or not set(swaps.values()).isdisjoint(before.values()):
+        return {}  # A new name meant something else before.
+    after = _variables(new.node, language)
+    return swaps if _code(old, before, swaps) == _code(new, after, {}) else {}
+
+
+def _variables(function: Node, language: Language) -> dict[Node, str]:
+    captures = QueryCursor(language.names_query).captures(function)
+    others = {node for name in ("skip", "member", "declare") for node in captures.get(name, ())}
+    nodes = (node for name in ("use", "bind") for node in captures.get(name, ()))
+    return {node: text(node).lstrip("$@") for node in nodes if node not in others}
+
+
+def _code(function: Symbol, variables: dict[Node, str], swaps: dict[str, str]) -> bytes:
+    """Give a function's code with names swapped, and without docs, comments or layout."""
+    edits = [(*span, "") for span in _comments(function)]
+    for node, name in variables.items():
+        key = f"{name}:" * (node.type == "shorthand_property_identifier")  # as in `{ name }`
+        edits.append((*node.byte_range, key + swaps.get(name, name)))
+    data, origin = function.node.text or b"", function.node.start_byte
+    pieces, at = [], 0
+    for start, end, replacement in sorted(edits):
+        if start - origin >= at:
+            pieces += [data[at : start - origin], replacement.encode()]
+            at = end - origin
+    return re.sub(rb"\s+|,(?=\s*[)\]}])", b"", b"".join([*pieces, data[at:]]))
+
+
+def _comments(function: Symbol) -> Iterator[tuple[int, int]]:
+    if function.doc:
+        yield function.doc.start, function.doc.end
+    pending = [function.node]
+    while pending:
+        node = pending.pop()
+        pending += node.named_children
+        if "comment" in node.type:
+            yield node.byte_range
