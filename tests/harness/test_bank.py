@@ -1,13 +1,31 @@
+import json
+import shutil
 import sys
+from dataclasses import asdict
 
 import numpy as np
 import pytest
 from made_up import record
 
 from docshift.workspace import corpus_bank
+from docshift.workspace.audiences import paths_for
+from docshift.workspace.retrieve import Query
 from docshift.workspace.vectors import Vectors
 from shift_harness.corpus.files import write_records
-from support import draft, make_repo, make_tree, open_workspace, records, run_harness
+from support import (
+    SMALL_MODEL,
+    FakeModel,
+    documented_module,
+    draft,
+    find,
+    make_repo,
+    make_tree,
+    open_workspace,
+    parse,
+    records,
+    run_docshift,
+    run_harness,
+)
 
 BARE = {"a.py": "def get_aaad(key):\n    return bodyaaad(key)\n"}
 
@@ -24,7 +42,111 @@ def test_a_corpus_becomes_the_bank_but_never_for_its_own_repository(tmp_path, ow
     assert not any("acme" in e.path for e in draft(same, "a.py", "get_aaad").examples)
 
     assert run_harness("bank", "--remove").returncode == 0
-    assert corpus_bank.open_bank() is None
+    assert corpus_bank.open_banks("", print) == []
+
+
+SECRET = {"vault.py": documented_module("secret", 6)}
+ASKING = {"a.py": "def open_secret_0(key):\n    return key.open(0)\n"}
+REMOTES = {
+    "colleague": "https://example.com/Acme/shop",
+    "other org": "git@example.com:rival/shop.git",
+    "other host": "git@example.org:acme/shop.git",
+    "no remote": None,
+}
+
+
+@pytest.fixture
+def askers(tmp_path, own_cache):
+    return {name: make_repo(tmp_path / name, ASKING, url) for name, url in REMOTES.items()}
+
+
+def served(askers, text="the secret in room"):
+    """Name the workspaces whose prompts show some text of the bank."""
+    models = {name: FakeModel() for name in askers}
+    for name, root in askers.items():
+        draft(root, "a.py", "open_secret_0", models[name])
+    return [name for name, model in models.items() if text in "".join(model.prompts)]
+
+
+def bank(*arguments):
+    done = run_harness("bank", *arguments)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def audiences():
+    return {row["repo"]: row["audience"] for row in records(bank("--list", "--json").stdout)}
+
+
+@pytest.mark.parametrize("exported", [False, True])
+def test_a_checkout_serves_only_its_org_and_a_data_set_everyone(tmp_path, askers, exported):
+    source = make_repo(tmp_path / "vault", SECRET, "git@example.com:acme/vault.git")
+    if exported:
+        run_harness("corpus", "--corpus", source, "--export", tmp_path / "vault.jsonl")
+        source = tmp_path / "vault.jsonl"
+    write_records([record(number) for number in range(9)], tmp_path / "data.jsonl")
+    done = bank("--corpus", source, "--corpus", tmp_path / "data.jsonl")
+    assert "acme/vault serves only repositories of example.com/acme" in done.stderr
+    assert served(askers) == ["colleague"]
+    assert served(askers, "acme/tools/") == ["other org", "other host", "no remote"]
+
+
+def test_a_checkout_without_a_remote_serves_nobody_until_it_is_shared(tmp_path, askers):
+    assert "no org" in bank("--corpus", make_repo(tmp_path / "vault", SECRET)).stderr
+    assert served(askers) == []
+    bank("--share", "local/*", "--with", "public")
+    assert served(askers) == list(askers)
+
+    running, parsed = open_workspace(askers["other org"]), parse(ASKING["a.py"])
+    query = Query.of("a.py", parsed, find(parsed, "open_secret_0"))
+    assert any("vault" in hit.example.path for hit in running.hits(query, 4))
+    bank("--share", "local/vault", "--with", "Example.org/acme")
+    assert not any("vault" in hit.example.path for hit in running.hits(query, 4))
+    assert served(askers) == ["other host"]
+
+
+def test_an_old_bank_is_kept_whole_and_serves_only_what_is_known_to_be_public(own_cache, askers):
+    package = {"box.py": documented_module("box", 6)}
+    make_tree(own_cache / "corpus" / "0123" / "boxes", package)
+    root = own_cache / "bank-1" / "files"
+    make_tree(root / "pub" / "boxes", package)
+    make_tree(root / "fork" / "boxes", package | SECRET)
+    make_tree(root / "acme" / "vault", SECRET)
+    before = {file: file.read_bytes() for file in root.rglob("*.py")}
+
+    assert served(askers) == []
+    assert served(askers, "the box in room") == list(askers)
+    shutil.rmtree(own_cache / "corpus")
+    assert audiences() == {"acme/vault": "unknown", "fork/boxes": "unknown", "pub/boxes": "public"}
+    done = run_docshift("write", "--diff", "--model", SMALL_MODEL, "a.py", cwd=askers["colleague"])
+    assert done.stderr.count("keeps acme/vault and 1 more out of prompts") == 1
+
+    bank("--share", "acme/vault", "--with", "example.com/acme")
+    assert served(askers) == ["colleague"]
+    assert {file: file.read_bytes() for file in root.rglob("*.py")} == before
+
+
+def test_an_old_export_may_be_private(tmp_path, own_cache):
+    fields = {"format": 1, **asdict(record(0))}
+    del fields["audience"]
+    (tmp_path / "old.jsonl").write_text(json.dumps(fields))
+    assert "may be private" in bank("--corpus", tmp_path / "old.jsonl").stderr
+    assert audiences() == {"acme/tools": "unknown"}
+
+
+def test_a_file_in_the_folders_of_two_audiences_is_the_private_ones():
+    known = {"a/b": "public", "a/b/c": "host/a", "X/y": "host/x", "x/y": "other/x"}
+    paths = ["a/b/1.py", "a/b/c/2.py", "x/y/3.py", "not/listed/4.py"]
+    found = {each: paths_for(each, known, paths) for each in known.values()}
+    assert found == {"public": paths[:1], "host/a": paths[1:2], "host/x": [], "other/x": []}
+
+
+@pytest.mark.parametrize(
+    "arguments", ["--share a/b", "--with public", "--share a/b --with acme", "--share a --with x/y"]
+)
+def test_a_wrong_share_changes_nothing(own_cache, arguments):
+    assert run_harness("bank", *arguments.split()).returncode == 2
+    assert not corpus_bank.bank_root().exists()
 
 
 @pytest.fixture

@@ -207,13 +207,28 @@ def count_domains(
 def bank(
     corpus: Corpora = None,
     remove: Annotated[bool, typer.Option("--remove", help="Delete the bank.")] = False,
+    show: Annotated[
+        bool, typer.Option("--list", help="List the bank's repositories, and who may see each.")
+    ] = False,
+    share: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ORG/REPO", help="Change who sees these. Takes `*`. Repeatable."),
+    ] = None,
+    audience: Annotated[
+        str, typer.Option("--with", help="For --share: HOST/ORG, `public` or `nobody`.")
+    ] = "",
     json: Json = False,
 ) -> None:
     """Make a corpus Docshift's bank of examples, for repositories with too few of their own."""
-    from shift_harness.cli.corpora import make_bank
+    from shift_harness.cli.bank import list_bank, make_bank, remove_bank
 
     with reporting() as output:
-        make_bank(output, corpus, remove, json)
+        if show:
+            list_bank(output, json)
+        elif remove:
+            remove_bank()
+        else:
+            make_bank(output, corpus, share or [], audience.lower(), json)
 
 
 @app.command()

@@ -10,6 +10,7 @@ from typing import Any
 
 from docshift.comments.prose import first_sentence
 from docshift.syntax.languages import BY_NAME, language_of
+from docshift.workspace.audiences import PUBLIC, UNKNOWN
 from shift_harness.corpus.record import FORMAT_VERSION, Record
 from shift_harness.corpus.snippet import tidy
 from shift_harness.inputs import DataError, parse_json, read_lines, require
@@ -94,6 +95,8 @@ def _record(place: str, row: Any, partition: str) -> Record:
         get("train", bool, partition == "train"),
         get("held_out", bool, False),
         get("valid", bool, partition.startswith("valid")),
+        # An export that does not say may be of a private checkout.
+        get("audience", default=UNKNOWN if "format" in row else PUBLIC).strip().lower() or UNKNOWN,
     )
 
 

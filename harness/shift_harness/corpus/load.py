@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from docshift.errors import SettingsError, describe
+from docshift.workspace.audiences import NOBODY
 from docshift.workspace.domain import detect_domain, find_root
 from docshift.workspace.index import Progress
 from docshift.workspace.scan import scan
@@ -50,9 +52,11 @@ def _from_disk(path: Path) -> Corpus:
         return Corpus(list(read_records(path)))
     root = find_root(path.resolve(), path.resolve())
     domain = detect_domain(root)
-    records = list(mine(root, domain.org, domain.repo, path.resolve()))
+    mined = mine(root, domain.org, domain.repo, path.resolve())
+    records = [replace(record, audience=domain.org_key or NOBODY) for record in mined]
     if records or (path / ".git").exists() or any(scan(root, within=path.resolve())):
-        return Corpus(records, {f"{domain.org}/{domain.repo}": root})
+        # Without a record to give its audience, its files must not pass for a public namesake's.
+        return Corpus(records, {f"{domain.org}/{domain.repo}": root} if records else {})
     return _from_data_folder(path)
 
 

@@ -20,6 +20,7 @@ from docshift.cache import cache_folder, digest
 from docshift.config import parse_toml
 from docshift.errors import describe
 from docshift.syntax.languages import language_of
+from docshift.workspace.audiences import PUBLIC
 from docshift.workspace.index import Progress
 from shift_harness.corpus import mine
 from shift_harness.corpus.files import read_records, write_new_tree, write_records
@@ -71,8 +72,11 @@ def _mined(package: Package, root: Path) -> list[Record]:
         if not saved.exists():
             org, repo = package.repo.split("/")
             write_records(mine.mine(root, org, repo), saved)
-    role = {"train": package.role == "train", "held_out": package.role == "held-out"}
-    return [replace(record, **role) for record in read_records(saved)]  # type: ignore[arg-type]
+    train, held_out = package.role == "train", package.role == "held-out"
+    return [
+        replace(record, train=train, held_out=held_out, audience=PUBLIC)
+        for record in read_records(saved)
+    ]
 
 
 def _download(package: Package) -> bytes:

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from docshift.cache import digest
+from docshift.workspace.audiences import PUBLIC
 from shift_harness.groups import group_by
 from shift_harness.inputs import DataError
 
@@ -28,6 +29,7 @@ class Record:
     train: bool = False  # whether it is of the training partition
     held_out: bool = False  # whether its repository must never be tuned on
     valid: bool = False  # whether it is of the validation partition
+    audience: str = PUBLIC  # who may see it in the example bank
 
     @cached_property
     def id(self) -> str:

@@ -36,7 +36,7 @@ class Session(LanguageServer):
         self.buffers: dict[str, Buffer] = {}
         self.typed: dict[str, TypedVersions] = {}
         self.writing: set[tuple[str, str, int]] = set()  # each a file, a name and its line
-        self.workspaces = Workspaces(lambda: reindexed(self))
+        self.workspaces = Workspaces(lambda: reindexed(self), cache(self._warn))
         self.rehearsal = Rehearsal()
         self.checking: dict[str, asyncio.Task[None]] = {}
         self.shown: dict[tuple[str, str], list[Example]] = {}  # for each file and symbol

@@ -1,11 +1,20 @@
-"""The bank that a user built from a corpus: source files under `org/repo/`, and their index."""
+"""The bank that a user built from a corpus: source files under `org/repo/`, and their indexes."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from docshift.cache import cache_folder
+from filelock import FileLock
+
+from docshift.cache import cache_folder, digest
+from docshift.workspace.audiences import (
+    PUBLIC,
+    UNKNOWN,
+    paths_for,
+    read_audiences,
+    write_audiences,
+)
 from docshift.workspace.index import Index, Progress
 from docshift.workspace.scan import scan
 from docshift.workspace.vectors import Vectors
@@ -17,29 +26,75 @@ def bank_root() -> Path:
     return cache_folder("bank-1") / "files"  # The number is the format's version.
 
 
+def _lock() -> FileLock:
+    """Held by whoever reads or changes the files, so that they and their audiences agree."""
+    return FileLock(bank_root().with_name("lock"))
+
+
+def bank_audiences() -> dict[str, str]:
+    """Give the audience of each repository in the bank."""
+    if not bank_root().is_dir():
+        return {}
+    with _lock():
+        return read_audiences(bank_root())
+
+
 class CorpusBank:
-    def __init__(self) -> None:
-        self.index = Index(bank_root(), "corpus")
+    """The part of the bank that is for one audience. No other code enters its index."""
+
+    def __init__(self, audience: str) -> None:
+        self.audience = audience
+        self.index = Index(bank_root(), f"corpus {audience}")
         self.vectors = Vectors(self.index)
 
     def refresh(self, progress: Progress) -> None:
-        self.index.refresh(scan(self.index.root), progress)
+        """Read the files again if the bank was replaced or shared anew, or the index was lost."""
+        root, database = self.index.root, self.index.database
+        with _lock():
+            audiences = read_audiences(root) if root.is_dir() else {}
+            written = root.stat().st_mtime_ns if audiences else 0
+            stamp = int(digest(repr((written, audiences)))[:7], 16)
+            if database.rows("PRAGMA user_version")[0][0] != stamp:
+                self.index.refresh(paths_for(self.audience, audiences, scan(root)), progress)
+                database.rows(f"PRAGMA user_version = {stamp}")
 
 
-def open_bank() -> CorpusBank | None:
-    """Only `replacing` changes the files, so they are read again only if the index was lost."""
-    bank = CorpusBank() if bank_root().is_dir() else None
-    if bank and not bank.index.database.rows("SELECT 1 FROM files LIMIT 1"):
+def open_banks(org_key: str, warn: Callable[[str], None]) -> list[CorpusBank]:
+    """Open the parts of the bank that an org may see, its own first."""
+    audiences = bank_audiences()
+    if notice := unknown_origin_notice(audiences):
+        warn(notice)
+    banks = [CorpusBank(each) for each in (org_key, PUBLIC) if each and each in audiences.values()]
+    for bank in banks:
         bank.refresh(lambda *_: None)
-    return bank
+    return banks
+
+
+def unknown_origin_notice(audiences: Mapping[str, str]) -> str:
+    unknown = sorted(repo for repo, audience in audiences.items() if audience == UNKNOWN)
+    if not unknown:
+        return ""
+    named = unknown[0] + (f" and {len(unknown) - 1} more" if len(unknown) > 1 else "")
+    return (
+        f"the example bank keeps {named} out of prompts: that code was stored without its origin,"
+        " and may be private. Build the bank again from its sources, or run"
+        " `shift-harness bank --share ORG/REPO --with HOST/ORG` (or `--with public`)"
+    )
+
+
+def change_audiences(changes: Mapping[str, str]) -> None:
+    with _lock():
+        write_audiences(bank_root(), {**read_audiences(bank_root()), **changes})
 
 
 @contextmanager
-def replacing() -> Iterator[Path]:
-    """Give a folder to fill, which then takes the place of the bank's."""
+def replacing(audiences: Mapping[str, str]) -> Iterator[Path]:
+    """Give a folder to fill with these repositories, which then takes the place of the bank's."""
     with tempfile.TemporaryDirectory(dir=bank_root().parent) as scratch:
         (new := Path(scratch, "new")).mkdir()
         yield new
-        with suppress(FileNotFoundError):
-            bank_root().rename(Path(scratch, "old"))
-        new.rename(bank_root())
+        write_audiences(new, audiences)
+        with _lock():
+            with suppress(FileNotFoundError):
+                bank_root().rename(Path(scratch, "old"))
+            new.rename(bank_root())

@@ -1,5 +1,6 @@
 """One repository: its settings, its index, and the examples and convention for a symbol."""
 
+import logging
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -15,7 +16,7 @@ from docshift.syntax.language import Language
 from docshift.syntax.languages import language_of
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.bank import Shelf, outside, shelves, starters
-from docshift.workspace.corpus_bank import CorpusBank, open_bank
+from docshift.workspace.corpus_bank import CorpusBank, open_banks
 from docshift.workspace.domain import detect_domain
 from docshift.workspace.eviction import evict_if_due
 from docshift.workspace.habits import Habits
@@ -32,9 +33,14 @@ def _silent(done: int, total: int) -> None:
     pass
 
 
+def _log_warning(message: str) -> None:
+    logging.getLogger(__name__).warning("%s", message)
+
+
 class Workspace:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, warn: Callable[[str], None] = _log_warning) -> None:
         self.root = root
+        self._warn_once = cache(warn)
         self.domain = detect_domain(root)
         self.settings = load_settings(root)
         self.ledger = Ledger()
@@ -47,6 +53,7 @@ class Workspace:
         self._habits: dict[str, Habits] = {}
         self._rules: dict[tuple[Path, str], dict[str, Any]] = {}
         self._banks: dict[tuple[str, bool], list[Index]] = {}
+        self._corpus: list[CorpusBank] | None = None
         self._siblings: list[Index] | None = None
 
     def refresh(self, progress: Progress = _silent) -> list[str]:
@@ -55,7 +62,7 @@ class Workspace:
             self.settings = load_settings(self.root)
             self.paths = list(scan(self.root, self.settings.exclude))
             problems = self.index.refresh(self.paths, progress)
-            self._habits, self._rules, self._siblings = {}, {}, None
+            self._habits, self._rules, self._siblings, self._corpus = {}, {}, None, None
             return problems
 
     def overlay(self, path: str, raw: bytes) -> None:
@@ -132,7 +139,7 @@ class Workspace:
             yield own if related else [hit for hit in own if hit.related]
             yield _merged(self.siblings(), query, "org")
             yield own
-            if local and (bank := self._corpus):
+            for bank in self._corpus_banks() if local else ():
                 hits = searched(bank.index, bank.vectors, "bank")
                 yield outside(hits, self.domain, self.paths)
             yield _merged(self._bank(query.family, local), query, "bank")
@@ -161,9 +168,10 @@ class Workspace:
             self._banks[family, installed] = [self._shelved(shelf) for shelf in found]
         return self._banks[family, installed]
 
-    @cached_property
-    def _corpus(self) -> CorpusBank | None:
-        return open_bank()
+    def _corpus_banks(self) -> list[CorpusBank]:
+        if (banks := self._corpus) is None:
+            banks = self._corpus = open_banks(self.domain.org_key, self._warn_once)
+        return banks
 
     @cached_property
     def _starters(self) -> Index:
