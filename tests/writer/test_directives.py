@@ -108,6 +108,7 @@ def test_a_ruby_doc_is_found_between_markers(above, below):
     ("suffix", "doc", "code"),
     [
         (".rb", "# Encoding: the name of a charset.", RUBY),
+        (".rb", "#| Term\n#| Sum '+' Term", RUBY),
         (".rb", "# Standard: RFC 3986.", RUBY),
         (".rb", "# Reads this:\n#\n#   encoding: utf8\n#   pool: 5", RUBY),
         (".rb", "# :call-seq:\n#   f(a) -> a", RUBY),
@@ -120,6 +121,11 @@ def test_a_ruby_doc_is_found_between_markers(above, below):
 )
 def test_a_doc_that_only_resembles_or_holds_a_directive_is_whole(suffix, doc, code):
     assert find(parse(f"{doc}\n{code}", suffix), "f").doc.text == doc
+
+
+@pytest.mark.parametrize(("line", "is_doc"), [("#  Indented words.", True), ("#", False)])
+def test_a_switch_does_not_own_the_words_below_it(line, is_doc):
+    assert find(parse(f"#\n# :startdoc:\n{line}\n{RUBY}", ".rb"), "f").documented == is_doc
 
 
 def test_nodoc_above_a_method_hides_it():

@@ -59,7 +59,8 @@ def doc_above(start: int, root: Node, lines: Lines, marker: Marker) -> Comment |
             run.append(above)
             has_prose |= not re.match(marker.continuation, above.text)
         elif annotates:
-            if not has_prose:
+            # The lines below it are its own continuation, or blank.
+            if not has_prose and (sticks or all(len(line.text) == 1 for line in run)):
                 run.clear()
         elif run:
             break

@@ -22,7 +22,7 @@ _MAGIC = (
     r"|\s*typed:\s*(ignore|false|true|strict|strong|__STDLIB_INTERNAL)\b"
 )
 # Comments about the next definition: RBS types, and Reek's and RuboCop's exemptions.
-_ATTACHED = r"#(:(?!\w+:)|\||\s*@rbs\b|\s*:reek:|\s*rubocop:(disable|todo)-next\b)"
+_ATTACHED = r"#(:(?!\w+:)|\s*@rbs\b|\s*:reek:|\s*rubocop:(disable|todo)-next\b)"
 # Comments that switch a tool on or off from here on.
 _SWITCH = (
     r"#\s*(:(nocov|nodoc|doc|stopdoc|startdoc|enddoc|not[-_]?new|markup):|steep:ignore\b"
@@ -33,7 +33,7 @@ _MARKER = Marker(
     sticky=f"^{_ATTACHED}",
     reaches=False,
     annotation=f"{_ATTACHED}|{_SWITCH}",
-    continuation=r"#(\s*$|\s\s)",
+    continuation=r"#(\s*$|\s\s|\|)",
 )
 _TYPES = ("class", "module")
 _LITERALS = {
