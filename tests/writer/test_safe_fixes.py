@@ -148,7 +148,7 @@ def test_a_pure_rename_moves_the_entry_and_its_mentions(tmp_path, case):
 
 
 def test_a_rename_is_followed_through_a_moved_file_and_in_the_editors_buffer(tmp_path):
-    before, now = python("size", "saw(size)"), python("length", "saw(length)")
+    before, now = (python(name, f"saw({name})\ncut({name}=3)") for name in ("size", "length"))
     after = now.replace("size:", "length:")
     root = changed(tmp_path / "moved", "a.py", before, now)
     git(root, "mv", "a.py", "b.py")
@@ -179,6 +179,8 @@ def test_a_mention_stays_where_the_old_name_is_still_a_field(tmp_path):
         (("size", "saw(size)"), ("sizes", "saw(*sizes)")),
         (("size", "saw(size)"), ("length, **options", "saw(length, **options)")),
         (("size", "saw(size)"), ("", "saw(settings.size)")),
+        (("size, opts", "saw(opts | {'size': size})"), ("opts", "saw(opts)")),
+        (("size", "saw(size)\ncut(3)"), ("log", "saw(log)\ncut(Log())")),
         (("", "saw()"), ("", "saw(1)")),
     ],
 )

@@ -95,7 +95,7 @@ class CheckCommand:
             self._baselines[workspace.root][path] = [each.key for each in found]
         else:
             self._counts["found"] += len(found)
-            for finding in found:
+            for finding in () if self.fixer and self.fixer.preview else found:  # A diff is alone.
                 self._report(target, finding)
         return None
 

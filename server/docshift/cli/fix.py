@@ -58,7 +58,8 @@ class Fixer:
         try:
             if not self.preview:
                 source.check_writable()
-            changes = [change for each in groups if (change := self._edit(target, document, each))]
+            edits = filter(None, (self._edit(target, document, each) for each in groups))
+            changes = [change for change in edits if self._is_storable(target, source, change[0])]
             result, refused = apply_what_holds(source.parsed, [edit for edit, _ in changes])
             raw = source.encode(result.text) if len(refused) < len(changes) else source.raw
             if self.preview:
@@ -106,6 +107,14 @@ class Fixer:
             return None
         target.workspace.ledger.record([(symbol.qualified_name, draft.text)])
         return draft.edit, ["Write the doc"]
+
+    def _is_storable(self, target: Target, source: SourceFile, edit: Edit) -> bool:
+        try:
+            source.check_storable(edit.text)
+        except SourceError as error:
+            self._failed(target, edit.symbol, error)
+            return False
+        return True
 
     def _failed(self, target: Target, symbol: Symbol, error: SourceError | ModelError) -> None:
         if isinstance(error, SourceError):

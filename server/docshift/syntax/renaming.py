@@ -7,7 +7,10 @@ from tree_sitter import Node, QueryCursor
 
 from docshift.syntax.language import Language
 from docshift.syntax.nodes import text
+from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
+
+_LAYOUT = re.compile(rb"\s+|,(?=\s*[)\]}])")
 
 
 def renamed_params(old: Symbol, new: Symbol, language: Language) -> dict[str, str]:
@@ -24,6 +27,25 @@ def renamed_params(old: Symbol, new: Symbol, language: Language) -> dict[str, st
         return {}  # A new name meant something else before.
     after = _variables(new.node, language)
     return swaps if _code(old, before, swaps) == _code(new, after, {}) else {}
+
+
+def calls_agree(old: Parsed, new: Parsed, function: str, swaps: dict[str, str]) -> bool:
+    """Whether a file still calls a function with some arguments that it passed before.
+
+    A function that only hands a parameter on is the same code whatever it is given. If every call
+    changed along with the name, the parameter may now be something else.
+    """
+    keyword = re.compile(r"(?<=[(,])\w+(?=[=:])")
+    before = {keyword.sub(lambda m: swaps.get(m[0], m[0]), a) for a in _arguments(old, function)}
+    after = set(_arguments(new, function))
+    return not (before and after) or not before.isdisjoint(after)
+
+
+def _arguments(parsed: Parsed, function: str) -> Iterator[str]:
+    for call in re.finditer(rb"\b%s\(" % re.escape(function.encode()), parsed.data):
+        bracket = parsed.root.descendant_for_byte_range(call.end() - 1, call.end())
+        if bracket and bracket.parent and "argument" in bracket.parent.type:
+            yield _LAYOUT.sub(b"", bracket.parent.text or b"").decode(errors="replace")
 
 
 def _variables(function: Node, language: Language) -> dict[Node, str]:
@@ -45,7 +67,7 @@ def _code(function: Symbol, variables: dict[Node, str], swaps: dict[str, str]) -
         if start - origin >= at:
             pieces += [data[at : start - origin], replacement.encode()]
             at = end - origin
-    return re.sub(rb"\s+|,(?=\s*[)\]}])", b"", b"".join([*pieces, data[at:]]))
+    return _LAYOUT.sub(b"", b"".join([*pieces, data[at:]]))
 
 
 def _comments(function: Symbol) -> Iterator[tuple[int, int]]:

@@ -95,8 +95,3 @@ class Checkout:
 
     def has(self, path: str) -> bool:
         return path in self.sparse or os.path.lexists(self.root / path)
-
-
-def file_at(path: Path, commit: str) -> bytes | None:
-    """Give a file's content at a commit, or None if it was not there or git cannot give it."""
-    return git(path.parent, "cat-file", "blob", f"{commit}:./{path.name}")

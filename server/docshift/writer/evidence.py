@@ -1,5 +1,6 @@
 """What earlier versions of a function show about an entry that no longer fits it."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,10 +13,12 @@ from docshift.comments.signature import entry_name, function_of, takes_unnamed_b
 from docshift.comments.words import words_in
 from docshift.config import SECTIONS
 from docshift.syntax.parse import Parsed
-from docshift.syntax.renaming import renamed_params
+from docshift.syntax.renaming import calls_agree, renamed_params
 from docshift.syntax.stubs import find_stub
 from docshift.syntax.symbols import Symbol
 from docshift.writer.document import Document
+
+_OPTIONS = re.compile(r"(?i)(options|opts|params|config|settings|props|attrs)$")
 
 
 @dataclass
@@ -72,8 +75,10 @@ class Evidence:
             return ""
         for version in self._with_param(name):
             if id(version) not in self._renames:
-                old, language = function_of(version.symbol), version.parsed.language
-                self._renames[id(version)] = renamed_params(old, function, language)
+                then, now = version.parsed, self.now.parsed
+                swaps = renamed_params(function_of(version.symbol), function, now.language)
+                agreed = swaps and calls_agree(then, now, self.now.symbol.name, swaps)
+                self._renames[id(version)] = swaps if agreed else {}
             if new := self._renames[id(version)].get(key):
                 return parent + dot + new
         return ""
@@ -86,11 +91,10 @@ class Evidence:
         now = self.now
         if name.rpartition(".")[2] in self._words_of_code:
             return False  # It may live on as a key, a field or a decorator's argument.
-        block = takes_unnamed_block(now.symbol, now.parsed.language)
         return any(
             version.texts.get(("params", name)) == now.texts.get(("params", name))
             and version.decorators == now.decorators
-            and not (block and f"&{name}".encode() in version.source)
+            and not self._is_still_accepted(name, version)
             and self._unlisted <= version.params
             for version in self._with_param(name)
         )
@@ -111,6 +115,15 @@ class Evidence:
             return bool(declared and types.is_same(type_, declared))
 
         return any(self._last(declares, (section, name)))
+
+    def _is_still_accepted(self, name: str, then: Version) -> bool:
+        """Whether a parameter may have become Ruby's unnamed block, or a key of the options."""
+        symbol, code, word = self.now.symbol, then.parsed.code(then.symbol), re.escape(name)
+        if takes_unnamed_block(symbol, then.parsed.language) and f"&{name}" in code:
+            return True
+        as_key = rf"""[:.'"]{word}\b|\b{word}\s*(:|=>?)\s*{word}\b|\{{[^{{}}();]*\b{word}\s*[,}}]"""
+        has_options = any(p.default == "{}" or _OPTIONS.search(p.name) for p in symbol.params)
+        return has_options and bool(re.search(as_key, code))
 
     @cached_property
     def _words_of_code(self) -> set[str]:
