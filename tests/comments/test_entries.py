@@ -61,6 +61,25 @@ c|    c (int) Its colon is missing.
  |Keyword args:
 d|    d: A keyword.
 
+ |Args:
+a|    a: See https://example.com/\\
+a|rules for more.
+b|    b: One of these.
+ |    - x: Fast.
+
+ |Args:
+a|    - a: Every entry has a bullet,
+a|      and this one is wrapped.
+b|    - b (int): Two.
+
+ |:type: int
+
+ |Returns
+ |-------
+R|%(klass)s
+R|tuple[int, int] or None
+ |- and a list about them
+
  |Its docstring looks like this::
  |
  |    Args:

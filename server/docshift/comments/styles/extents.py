@@ -14,11 +14,10 @@ _LABELS = (
 _NOTE = re.compile(
     rf"[*_]{{0,2}}(?=[A-Z])(?i:{_LABELS})[*_]{{0,2}}\s*[:!]|(?:TODO|FIXME|XXX|HACK|NOTE|N\.B)\b"
 )
-# A directive, a doctest, a fence, a new paragraph, a rule, or a placeholder in a template.
-_BLOCK = re.compile(
-    r"(?i)\.\.(?: |$)|>>>|```|<(?:p|pre|h\d|hr)\b|<!--|([-=*#~_/+])\1{2,}"
-    r"|(?:\$?\{\w+\}|%\(\w+\)s)$"
-)
+# A directive, a doctest, a fence, a new paragraph or a rule.
+_BLOCK = re.compile(r"(?i)\.\.(?: |$)|>>>|```|<(?:p|pre|h\d|hr)\b|<!--|([-=*#~_/+])\1{2,}")
+# Where a program fills in text that several docstrings share.
+_PLACEHOLDER = re.compile(r"\$?\{\w+\}|%\(\w+\)s")
 # Words for a linter, a coverage tool or a type checker.
 _MARKER = re.compile(
     r"(?:(?:#|//)\s*)?(?::(?:nocov|nodoc|stopdoc|startdoc|reek|call-seq|yields):|(?:--|\+\+)$"
@@ -28,7 +27,7 @@ _MARKER = re.compile(
 )
 _DEFAULT = re.compile(r"\(?Defaults?(?:\s*[:=]| to | is | value)")
 _OPEN_ENDED = re.compile(
-    r"(?:[,(\[{|\\]|\b(?:an?|the|and|or|but|of|to|in|on|at|as|by|for|from|with|if|when|that|which"
+    r"(?:[,(\[{|]|\b(?:an?|the|and|or|but|of|to|in|on|at|as|by|for|from|with|if|when|that|which"
     r"|than|is|are|be|not|will|should|must|can|may|see))\Z"
 )
 # The start of an entry, well formed or not: `size: text`, `size (int)`, `size - text`, `max_size`.
@@ -58,9 +57,11 @@ def ends_mid_phrase(text: str) -> bool:
 
 def is_wrapped(above: str, text: str) -> bool:
     """Whether an unindented line of a docstring plainly goes on from the line above it."""
-    if is_aside(text):
+    if above.endswith("\\"):
+        return True
+    if is_aside(text) or _PLACEHOLDER.fullmatch(text):
         return False
-    if is_default(text) or above.endswith("\\") or text.startswith((")", "]", "}")):
+    if is_default(text) or text.startswith((")", "]", "}")):
         return True
     if ends_sentence(above) or (text.startswith(":") and _LIKE_AN_ENTRY.match(text)):
         return False

@@ -19,8 +19,9 @@ _HEADING = re.compile(
 # What is indented under a Sphinx field or a NumPy heading is the text of an entry in that style.
 _OTHER_STYLE = re.compile(r"\s*(?:-{3,}$|:(?:param|returns?)\b)")
 _PARAM = re.compile(rf"(?s)({NAMES})\s*+(?:\((.*?)\)\s*+)?:(?!//|:)[ \t]*(.*)")
+_BULLET = re.compile("[-*] ")
 _TYPE_OPENS = re.compile(rf"{NAMES}\s*+\(")
-_NO_COLON = re.compile(rf"(?![A-Z][a-z]+ )({NAMES}) \(([^()]*)\)\.?\s*(.*)")
+_NO_COLON = re.compile(rf"(?![A-Z][a-z]+ )({NAMES}) \(((?:[^()]|\([^()]*\))*+)\)[.,]?\s*(.*)")
 _NAME = r"[\w.`'\"]++"
 _TYPED = re.compile(rf"(?s)({_NAME}(?:(?: \| | or ){_NAME})*(?:\[[^:]*)?):\s+(.*)")
 _EXCEPTION = re.compile(r"\S*(?:Error|Exception|Warning)\b")
@@ -67,7 +68,10 @@ def _sections(
                 continue
         start = next((n for n in range(number + 1, len(lines)) if lines[n]), len(lines))
         for end in range(start, len(lines) + 1):
-            if end == len(lines) or (lines[end] and indent_of(lines[end]) <= margin):
+            if end == len(lines):
+                break
+            # In a string, a backslash joins two lines, so the second has no indentation to go by.
+            if lines[end] and indent_of(lines[end]) <= margin and lines[end - 1][-1:] != "\\":
                 break
             # `Returns:` that is indented like the entries above it is still a heading.
             if end > start and end in headings and end not in in_example:
@@ -80,8 +84,11 @@ def _sections(
 
 
 def _params(lines: list[str], body: range, in_example: set[int]) -> Iterator[Entry]:
-    for span in _items(lines, body, in_example, _PARAM):
-        head, below = lines[span.start].lstrip(), text_below(lines, span)
+    # Where the entries have no bullets, a list at their level is about the entry above it.
+    bullet = _BULLET.match(lines[body.start].lstrip())
+    for span in _items(lines, body, in_example, _BULLET if bullet else _PARAM):
+        head = lines[span.start].lstrip().removeprefix(bullet[0] if bullet else "")
+        below = text_below(lines, span)
         if found := _PARAM.fullmatch(head):
             text = f"{found[3]}\n{below}"
         elif _TYPE_OPENS.match(head) and (found := _PARAM.fullmatch(f"{head}\n{below}")):

@@ -27,8 +27,9 @@ _SECTIONS = {
     "raises": "raises",
 }
 _UNDERLINE = re.compile(r"\s*([-=_~])\1{2,}")
-_NAME = r"[`']{0,2}[\\*]*+\w[\w.]*+(?<!\.)[`']{0,2}"
+_NAME = r"[`']{0,2}[\\*]*+\w\w*+(?:\.\w++)*+(?:\.\.\.)?[`']{0,2}"
 _SEPARATOR = re.compile(r"\s*+(?:,|/|\band\b|\bor\b)\s*")
+_TYPE = re.compile(r"\S++(?:(?:(?<=,) | \| | or | of )\S++)*+")
 _HEAD = re.compile(
     rf"(?P<names>{_NAME}(?:{_SEPARATOR.pattern}(?:{_NAME}|\.\.\.|…))*+),?\s*+"
     r"(?:(?P<colon>:)(?!//|:$)(?P<type>.*)|\((?P<bracketed>[^()]*)\)(?::.*)?|(?P<rest>.+))?"
@@ -71,7 +72,7 @@ def _params(lines: list[str], body: range, in_example: set[int]) -> Iterator[Ent
             type_, text = found["type"] or found["bracketed"] or "", text_below(lines, span)
             for name in _SEPARATOR.split(found["names"]):
                 if name not in ("", "...", "…"):
-                    yield read_param(name.strip("`'"), type_, text, span)
+                    yield read_param(name.strip("`'."), type_, text, span)
         else:
             after_prose = span.stop
 
@@ -95,24 +96,28 @@ def _results(lines: list[str], body: range, in_example: set[int]) -> Iterator[En
     first, after_prose = True, -1
     for span in items(lines, body, _continues, in_example):
         head, below = lines[span.start].lstrip(), text_below(lines, span)
-        found = _HEAD.fullmatch(head)
-        described, sentence = _is_described(lines, span), ends_sentence(head)
         if is_aside(head):
             after_prose = span.stop
-        elif (
-            found
-            and found["colon"]
-            and (first or _is_param(found, described, span.start == after_prose))
-        ):
+            continue
+        found, described = _HEAD.fullmatch(head), _is_described(lines, span)
+        under_prose = span.start == after_prose
+        in_words = ends_sentence(head) or head.endswith(":") or (below and not described)
+        if found and found["colon"] and (first or _is_param(found, described, under_prose)):
             yield Entry(type=found["type"].strip(), text=below, lines=span)
-        elif first and not described and (sentence or below):
-            yield Entry(text=f"{head}\n{below}", lines=span)  # The result is given in words.
+        elif first and in_words and " " in head:
+            yield Entry(text=f"{head}\n{below}", lines=span)
             after_prose = span.stop
-        elif first or (not sentence and (head[-1] != ":" if described else " " not in head)):
-            yield Entry(type=head.partition(" : ")[2].strip() or head, text=below, lines=span)
+        elif first or (not in_words and _is_type(head, described, under_prose)):
+            yield Entry(type=head.partition(": ")[2].strip() or head, text=below, lines=span)
         else:
             after_prose = span.stop
-        first = first and is_aside(head)
+        first = False
+
+
+def _is_type(head: str, described: bool, under_prose: bool) -> bool:
+    if head.startswith(("-", "* ", "http:", "https:")):
+        return False
+    return described or (not under_prose and bool(_TYPE.fullmatch(head)))
 
 
 def _is_described(lines: list[str], span: range) -> bool:

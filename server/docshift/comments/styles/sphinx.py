@@ -37,6 +37,8 @@ def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
     for field, span in fields:
         kind, argument = _KINDS[field["label"]], (field["argument"] or "").strip()
         text = f"{field['text']}\n{text_below(lines, span)}".strip()
+        if field["label"] == "type" and not argument:  # A property's own type.
+            continue
         if kind == "type":
             types[argument.lstrip("\\*")] = text
             type_lines.setdefault(argument.lstrip("\\*"), []).append(span)

@@ -4,6 +4,7 @@ from docshift.comments.convention import Convention
 from docshift.comments.doc import Doc, Entry, Traits
 from docshift.comments.prose import indent_of
 from docshift.comments.styles.tags import (
+    SECTION_OF,
     Tag,
     find_tags,
     read_tags,
@@ -18,8 +19,10 @@ def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
     # An indented tag belongs to an `@overload`, a directive or an example. One space is a slip.
     margin = min(indent_of(line) for line in lines if line) if tags else 0
     own = [each for each in tags if indent_of(lines[each.lines.start]) <= margin + 1]
+    # A directive such as `@!macro` may stand for the summary, so it is left as part of that.
+    own = [each for each in own if not each.label.startswith("!")]
     first = read_tags(own, lines, doc, traits, _entry)
-    if doc.params or doc.returns:
+    if any(SECTION_OF.get(each.label) in ("params", "returns") for each in tags):
         traits["style"] = "yard"
     return first
 
