@@ -72,6 +72,14 @@ a|    - a: Every entry has a bullet,
 a|      and this one is wrapped.
 b|    - b (int): Two.
 
+ |Args:
+a|    a: Its formats are listed,
+a|        with examples, in the
+b|    b: Follows an unfinished sentence.
+c|    c list[int]: Its type has no brackets.
+ |returns:
+R|    The sum.
+
  |:type: int
 
  |Returns

@@ -17,7 +17,7 @@ _NOTE = re.compile(
 # A directive, a doctest, a fence, a new paragraph or a rule.
 _BLOCK = re.compile(r"(?i)\.\.(?: |$)|>>>|```|<(?:p|pre|h\d|hr)\b|<!--|([-=*#~_/+])\1{2,}")
 # Where a program fills in text that several docstrings share.
-_PLACEHOLDER = re.compile(r"\$?\{\w+\}|%\(\w+\)s")
+_PLACEHOLDER = re.compile(r"\$?\{++\w+\}+|%\(\w+\)s")
 # Words for a linter, a coverage tool or a type checker.
 _MARKER = re.compile(
     r"(?:(?:#|//)\s*)?(?::(?:nocov|nodoc|stopdoc|startdoc|reek|call-seq|yields):|(?:--|\+\+)$"

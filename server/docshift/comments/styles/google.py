@@ -13,12 +13,13 @@ from docshift.comments.styles.names import NAMES, param_name, param_type, read_p
 
 _HEADING = re.compile(
     r"\s*(?:(?P<params>Arg(?:ument)?s|Param(?:eter)?s|(?i:Keyword Arg(?:ument)?s|Other Parameters))"
-    r"|(?P<returns>Returns?)|(?P<yields>Yields?)|(?P<raises>Raises?)|(?P<attributes>Attributes)"
+    r"|(?P<returns>[Rr]eturns?)|(?P<yields>Yields?)|(?P<raises>Raises?)|(?P<attributes>Attributes)"
     r"|Notes?|Warnings?|Todo|See Also|Methods|References):"
 )
 # What is indented under a Sphinx field or a NumPy heading is the text of an entry in that style.
 _OTHER_STYLE = re.compile(r"\s*(?:-{3,}$|:(?:param|returns?)\b)")
 _PARAM = re.compile(rf"(?s)({NAMES})\s*+(?:\((.*?)\)\s*+)?:(?!//|:)[ \t]*(.*)")
+_NO_BRACKETS = re.compile(rf"({NAMES}) (str|int|float|bool|dict|list|\w++[\[(][^:]*+):\s*(.*)")
 _BULLET = re.compile("[-*] ")
 _TYPE_OPENS = re.compile(rf"{NAMES}\s*+\(")
 _NO_COLON = re.compile(rf"(?![A-Z][a-z]+ )({NAMES}) \(((?:[^()]|\([^()]*\))*+)\)[.,]?\s*(.*)")
@@ -43,7 +44,7 @@ def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
             traits["section_indent"] = indent_of(lines[body.start]) - indent_of(lines[number])
         else:
             traits["blank_between_sections"] = not lines[number - 1]
-        if name in ("params", "returns") and " " not in heading[name]:
+        if name in ("params", "returns") and heading[name].isalpha() and heading[name].istitle():
             traits[f"{name}_label"] = heading[name]
         read = {"params": _params, "attributes": _params, "raises": _raises}.get(name, _result)
         doc.section(name).extend(read(lines, body, in_example))
@@ -77,7 +78,7 @@ def _sections(
             if end > start and end in headings and end not in in_example:
                 result = headings[end].lastgroup in ("returns", "yields", "raises")
                 level = indent_of(lines[end]) <= indent_of(lines[start])
-                if result and level and heading.lastgroup:
+                if result and level and heading.lastgroup and lines[end].istitle():
                     break
         if body := trimmed(lines, range(start, end)):
             yield number, body
@@ -93,7 +94,7 @@ def _params(lines: list[str], body: range, in_example: set[int]) -> Iterator[Ent
             text = f"{found[3]}\n{below}"
         elif _TYPE_OPENS.match(head) and (found := _PARAM.fullmatch(f"{head}\n{below}")):
             text = found[3]  # The type runs over several lines.
-        elif found := _NO_COLON.fullmatch(head):
+        elif found := _NO_COLON.fullmatch(head) or _NO_BRACKETS.fullmatch(head):
             text = f"{found[3]}\n{below}"
         else:
             continue
@@ -128,8 +129,16 @@ def _items(
 ) -> Iterator[range]:
     """Split a section into entries and whatever else starts at their level."""
 
+    margin = indent_of(lines[body.start])
+
     def continues(above: str, text: str) -> bool:
-        starts_entry = head.match(text) and not (is_default(text) or above.endswith(" the"))
+        # As in `mode: One of the` above `following: fast or slow.`
+        mid_phrase = (
+            above.endswith(" the")
+            and indent_of(above) == margin
+            and "_" not in text.partition(":")[0]
+        )
+        starts_entry = head.match(text) and not (is_default(text) or mid_phrase)
         return not starts_entry and is_wrapped(above, text)
 
     for span in items(lines, body, continues, in_example):
