@@ -31,7 +31,7 @@ def find_docs(folders: list[Path], language: str) -> list[tuple[str, Comment]]:
         with suppress(SourceError):
             for symbol in read_source(path).parsed.symbols:
                 if symbol.doc:
-                    docs.setdefault(symbol.doc.text, (f"{path}:{symbol.line + 1}", symbol.doc))
+                    docs.setdefault(symbol.doc.text, (f"{path}:{symbol.line}", symbol.doc))
     return list(docs.values())
 
 
