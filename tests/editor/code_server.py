@@ -52,11 +52,13 @@ class CodeServer:
             "XDG_DATA_HOME": str(home / "share"),
         }
 
-    def install(self, vsix: Path, machine_settings: dict[str, object]) -> None:
+    def configure(self, machine_settings: dict[str, object]) -> None:
         for scope, settings in (("User", QUIET_WORKBENCH), ("Machine", machine_settings)):
             folder = self.home / "data" / scope
             folder.mkdir(parents=True, exist_ok=True)
             (folder / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
+
+    def install(self, vsix: Path) -> None:
         # The same launcher splits its arguments at spaces, which a checkout's path may have.
         command = [*self._command, f"--install-extension={vsix.name}"]
         subprocess.run(command, cwd=vsix.parent, env=self._variables, check=True, timeout=120)

@@ -2,32 +2,23 @@
 
 import os
 import re
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from editor.code_server import CodeServer
+from editor.launch import running_vscode
 from editor.scratch_repo import LABELS, RATES, SURCHARGES, create_repo
-from editor.vsix import build_vsix
-from editor.workbench import Workbench, open_workbench
-from support import require
+from editor.workbench import Workbench
 
 
 @pytest.fixture
 def workbench(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Workbench]:
-    code_server, chromium, npm = map(require, ["code-server", "chromium", "npm"])
     # A short name, because VS Code puts a socket under it.
     home = tmp_path_factory.mktemp("code")
-    vscode = CodeServer(code_server, home)
-    server = Path(sys.executable).with_name("docshift")
-    vscode.install(build_vsix(npm), {"docshift.serverPath": str(server)})
-    repo = create_repo(home)
-    with vscode.serve() as address, open_workbench(chromium, address, vscode.password, repo) as ui:
+    with running_vscode(home, create_repo(home)) as ui:
         yield ui
-    print(vscode.extension_log())  # pytest shows this when the test has failed.
 
 
 def text_inserted(original: str, edited: str, before: str) -> str:
@@ -114,7 +105,7 @@ def test_suggestions_fixes_and_the_rest_of_a_day(workbench: Workbench, tmp_path:
     mended = workbench.wait_for_text("limit_kgs: Heaviest")
     assert mended == SURCHARGES.replace("limit_kg:", "limit_kgs:")
 
-    # TypeScript's own `/**` opens a list, and Docshift is in it.
+    # TypeScript's own `/**` is first in the list that is asked for, and Docshift's is next.
     workbench.open_file("labels.ts")
     workbench.click_line("export function formatWeight")
     keyboard.press("ControlOrMeta+Shift+Enter")
@@ -122,6 +113,7 @@ def test_suggestions_fixes_and_the_rest_of_a_day(workbench: Workbench, tmp_path:
     for _ in " */":
         keyboard.press("ArrowLeft")
     workbench.wait_for_suggestion("/** */")
+    keyboard.press("ArrowDown")
     workbench.page.locator(".suggest-widget .focused", has_text="Docshift").wait_for()
     workbench.screenshot(tmp_path / "list.png")
     keyboard.press("Tab")

@@ -39,6 +39,15 @@ class Workbench:
     def click_line(self, text: str) -> None:
         self._lines.filter(has_text=text).click()
 
+    def go_to_end_of_line(self, number: int) -> None:
+        self._lines.first.click()
+        for key in ("ControlOrMeta+Home", *["ArrowDown"] * (number - 1), "End"):
+            self.page.keyboard.press(key)
+
+    def revert(self) -> None:
+        self.run_command("File: Revert File")
+        self.page.locator(".tab.active.dirty").wait_for(state="detached")
+
     def choose_code_action(self, title: str) -> None:
         self.page.keyboard.press("ControlOrMeta+.")
         self.page.locator(".action-widget .monaco-list-row.focused", has_text=title).wait_for()
@@ -56,7 +65,8 @@ class Workbench:
         self.page.keyboard.type(text, delay=100)
 
     def wait_for_ghost_text(self, text: str) -> None:
-        ghost = self.page.locator(".suggest-preview-text", has_text=text)
+        # The first line of ghost text is drawn in the cursor's line, and the others below it.
+        ghost = self.page.locator(".ghost-text-decoration, .suggest-preview-text", has_text=text)
         ghost.first.wait_for(state="attached", timeout=MODEL_TIMEOUT_MS)
 
     def wait_for_suggestion(self, text: str) -> None:

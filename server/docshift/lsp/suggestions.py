@@ -16,7 +16,8 @@ from docshift.writer.edits import verify
 from docshift.writer.opener import Opener, find_opener, typed_mark
 from docshift.writer.pipeline import Draft
 
-TRIGGERS = ['"', "'", "*", "/"]
+# No typed character opens a list: an editor selects a list's first item, which then takes Enter.
+TRIGGERS: list[str] = []
 _WORDINGS = 3  # to cycle through, when the user asks for more
 
 
@@ -46,31 +47,28 @@ async def ghost_text(
 
 
 async def completions(ls: Session, params: types.CompletionParams) -> list[types.CompletionItem]:
-    """An editor with ghost text hides it behind any list, so it gets an item only in a list.
+    """Offer the doc only in a list that the user asked for, and after the list's other items.
 
-    TypeScript opens one for `/**`. That list must not wait, so the doc is written afterwards.
+    Where the editor has ghost text the list does not wait: the doc is written once it is chosen.
     """
     job, uri = Job(ls, ""), params.text_document.uri
+    if not _is_asked_for(params.context):
+        return []
     if (begun := await _begun(ls, uri, params.position)) is None:
         return []
     opener, text_document = begun.opener, ls.client_capabilities.text_document
-    invoked = not params.context or not params.context.trigger_character
-    command = None
-    if not (text_document and text_document.inline_completion):
-        docs = await _docs(ls, begun, job, 1)
-    elif invoked or begun.buffer.language.family == "javascript":
+    if text_document and text_document.inline_completion:
         place = {"uri": uri, "position": begun.range.start}
         docs, command = [opener.empty_doc], types.Command("", WRITE_DOC.command, arguments=[place])
     else:
-        docs = []
+        docs, command = await _docs(ls, begun, job, 1), None
     return [
         types.CompletionItem(
             label=f"{opener.mark} Docshift",
             kind=types.CompletionItemKind.Text,
             detail=f"Write the doc of {opener.symbol.name}",
             documentation=None if command else doc,
-            preselect=True,
-            sort_text="\0",
+            sort_text="~",
             filter_text=opener.empty_doc,
             insert_text_mode=types.InsertTextMode.AsIs,
             text_edit=types.TextEdit(begun.range, doc),
@@ -78,6 +76,14 @@ async def completions(ls: Session, params: types.CompletionParams) -> list[types
         )
         for doc in docs
     ]
+
+
+def _is_asked_for(context: types.CompletionContext | None) -> bool:
+    """Some clients also pass on the characters that trigger their other servers."""
+    return context is None or (
+        context.trigger_kind == types.CompletionTriggerKind.Invoked
+        and not context.trigger_character
+    )
 
 
 async def _begun(ls: Session, uri: str, position: types.Position) -> _Begun | None:
