@@ -296,6 +296,22 @@ def test_entries_are_not_reordered_across_prose_or_away_from_what_they_point_at(
     assert codes(tmp_path.resolve(), "a.ts") == ["param-order"]
 
 
+@pytest.mark.parametrize(
+    ("name", "template"),
+    [
+        (
+            "a.js",
+            "/**\n * Go.\n * @param b Gone.\n *\n * On b.\n * @param a One.\n */\nf = (%s) => 1",
+        ),
+        ("a.rb", "# Go.\n# @param a one\n# @param b gone, and\n# more on b\ndef f(%s)\n  1\nend"),
+    ],
+)
+def test_an_entry_stays_while_prose_after_it_may_be_its_own(tmp_path, name, template):
+    now = template % "a"
+    assert fixed(changed(tmp_path, name, template % "a, b", now), name) == now
+    assert codes(tmp_path.resolve(), name) == ["param-extra b"]
+
+
 def test_a_new_entry_does_not_take_over_the_paragraph_of_the_one_before(tmp_path):
     now, after = sides("""
          /**
@@ -422,5 +438,8 @@ def test_no_fix_loses_a_word_and_no_safe_one_moves_text_to_another_parameter(
         under = {entry.name for entry in entries if f"About{each}" in entry.text}
         allowed = {"renamed": [{each}, {new_name[each]}], "goes": [{each}, set()]}
         assert under in allowed.get(fate, [{each}])
-    if set(fates.values()) in ({"renamed"}, {"renamed", "stays"}, {"goes", "stays"}):
+    plain = len(re.findall("(?i)keep", now)) == 1  # Prose after an entry may hold it in place.
+    if set(fates.values()) <= {"renamed", "stays"} or (
+        plain and set(fates.values()) <= {"goes", "stays"}
+    ):
         assert [entry.name for entry in entries] == [new_name[each] for each in kept]

@@ -253,6 +253,11 @@ def python(signature, doc, body="go()"):
         ("a.py", "@retrying\n" + python("a)", "Args:\n        a: One.\n        tries: Its own.")),
         ("a.py", python(")", "Returns:\n        No value; it sorts in place.")),
         ("a.js", "/** Add.\n * @param a One.\n * @param b Two.\n */\nconst f = a => (b) => a + b;"),
+        ("a.rb", "# Go.\n# @param a one\n# @!macro options\ndef f(a, b)\n  go\nend"),
+        (
+            "a.php",
+            "<?php\n/**\n * @param $b Two.\n * @psalm-param A $a\n */\nfunction f($a, $b) {}",
+        ),
         ("a.rb", "# Page.\n# @param block [Proc] gets each\ndef f\n  yield 1\nend"),
         ("a.rb", "# Forward.\n# @param path [String] where\ndef f(...)\n  go(...)\nend"),
         ("a.rb", "# Forward.\n# @param path [String] where\ndef f(*)\n  super\nend"),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterator, Mapping
 
 from docshift.comments.doc import Entry
+from docshift.comments.entry_rows import parent_name
 from docshift.comments.mentions import mentions, references
 from docshift.comments.sheet import Sheet
 from docshift.comments.signature import entry_name
@@ -18,7 +19,7 @@ def rename_params(sheet: Sheet, renames: Mapping[str, str], ambiguous: Container
     joined, edits = sheet.joined, dict[tuple[int, int], str]()
     for entry in sheet.doc.params:
         name = entry_name(entry)
-        old = name if name in renames else re.split(r"[.\[]", name)[0]
+        old = name if name in renames else parent_name(entry)
         if old in renames:
             edits |= dict.fromkeys(_name_spans(sheet, entry, old), renames[old])
     spoken = {old.rpartition(".")[2]: new.rpartition(".")[2] for old, new in renames.items()}

@@ -14,7 +14,10 @@ _CODE_SPAN = re.compile(
 # Not a member, tag, call or part of a path, and not the keyword of another function's argument.
 _NAME = re.compile(r"(?<![\w.#@/\\-])(?<!->)(?<!::)\$?(\w+)(?![\w(/-])")
 _OTHER_USE = re.compile(r"\"[^\"]*\"|'[^']*'|[(,]\s*\w+\s*=(?!=)")
-_IDENTIFIER = re.compile(r"\$|\w*([^\W_]_[^\W_]|[a-z][A-Z])")  # which no English word looks like
+# Spelt as no English word is, or compared with a constant.
+_AS_A_NAME = re.compile(
+    r"\$|\w*([^\W_]_[^\W_]|[a-z][A-Z])|\w+ is (not )?\W*(?i:true|false|none|null|nil)\b"
+)
 
 
 def references(text: str, names: Container[str]) -> Iterator[tuple[int, int]]:
@@ -40,7 +43,7 @@ def mentions(
         if found[1] in names and (at := found.start(1)) not in other:
             line = joined.line_at(at)
             shown = line in examples or lines[line].lstrip().startswith(">>>")
-            if not shown and (at in marked or _IDENTIFIER.match(found[0])):
+            if not shown and (at in marked or _AS_A_NAME.match(text, found.start())):
                 yield found.span(1)
 
 

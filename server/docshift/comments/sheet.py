@@ -67,6 +67,13 @@ class Sheet:
         return self.joined.starts[rows.start], self.joined.starts[rows.stop] - 1
 
     @cached_property
+    def entry_starts(self) -> set[int]:
+        entries = (entry for name in SECTIONS for entry in self.doc.section(name))
+        return {
+            rows.start for entry in entries for rows in (entry.lines, *entry.companions) if rows
+        }
+
+    @cached_property
     def examples(self) -> set[int]:
         """The unedited rows that are inside an example."""
         joined = self.joined

@@ -46,11 +46,11 @@ class Match:
     def has_variadic(self) -> bool:
         return any(param.prefix for param in self.expected)
 
-    @property
-    def in_order(self) -> bool:
-        """Where `*args` or the key of an object is listed says nothing about a call."""
+    def in_order(self, apart: set[int]) -> bool:
+        """The places of `*args`, of an object's keys and of entries on lines `apart` are free."""
         place = {param.name: number for number, param in enumerate(self.expected)}
-        places = [place[p.name] for p, _ in self.pairs if not p.prefix and "." not in p.name]
+        listed = (param for param, entry in self.pairs if entry.lines.start not in apart)
+        places = [place[p.name] for p in listed if not p.prefix and "." not in p.name]
         return places == sorted(places)
 
 

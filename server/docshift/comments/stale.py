@@ -24,9 +24,10 @@ from docshift.syntax.symbols import Symbol
 # The doc is about something else too, or leaves some of the telling to another.
 _ELSEWHERE = re.compile(
     r"(?i)@(callback|typedef|event|overload|inheritdoc|override|type)\b|<inheritdoc|<include"
-    r"|@\w+ \(see |%\(\w+\)s"
+    r"|@\w+ \(see |@!macro|%\(\w+\)s|\{\{\w+\}\}|\$\{\w+\}"
 )
 _NAMED = re.compile(r"(?m)@(?:name|method|function) +(?:\S*[.#~])?([\w$]+)[ \t\r]*$")
+_ANALYSER_TAG = re.compile(r"@(phpstan|psalm)-param")
 _ITERATES = re.compile(r"(?i)iter|generat|yield|context|stream|enumera|lazy|view")
 _SAYS_RESULT = re.compile(r"(?i)\b(returns?|yields?)\b|^(gets?|gives?)\b")
 _RESULT_LABEL = re.compile(r"(?im)^[ \t]*(returns?|yields?):?[ \t]*$")
@@ -133,7 +134,10 @@ class _Examination:
 
         if len(found.pairs) > 1:
             message = "the parameters are documented in another order"
-            yield Test("param-order", "usual", "", not found.in_order, "", "", message)
+            # PHPStan's and Psalm's tags usually stand apart from the plain ones.
+            lines = self.said.splitlines() if _ANALYSER_TAG.search(self.said) else []
+            apart = {number for number, line in enumerate(lines) if _ANALYSER_TAG.search(line)}
+            yield Test("param-order", "usual", "", not found.in_order(apart), "", "", message)
         for param, entry in found.pairs:
             if not param.prefix:
                 yield from self._type("param-type", param.name, entry.type, param.type)
@@ -163,7 +167,11 @@ class _Examination:
         elif symbol.returns and symbol.kind != "property":
             ends_so = re.match(r"return (?!nil\b)", self._last)
             meant = symbol.return_type or symbol.evident_return_type or ends_so
-            if meant and not (language.name == "php" and symbol.return_type):
+            if (
+                meant
+                and "{@return" not in self.said
+                and not (language.name == "php" and symbol.return_type)
+            ):
                 message = "the result is not documented"
                 yield Test(*self._absent("return-missing", variant), not told, "", "", message)
         elif told and not nothing and self._surely_void(language):

@@ -9,7 +9,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from docshift.comments import mend, types
+from docshift.comments import types
+from docshift.comments.removal import removes_cleanly
+from docshift.comments.reordering import reorders_cleanly
 from docshift.comments.sheet import Sheet
 from docshift.comments.signature import entry_name, match_params
 from docshift.comments.spelling import folded, is_typo
@@ -97,7 +99,8 @@ class _Planner:
         unlikely = {*renames, *self._match.arbitrary}
         guesses = {a: b for a, b in self._guesses.items() if not (a in unlikely or b in taken)}
         for old in dict.fromkeys(name for name in self._match.strays if name not in renames):
-            if old in reported and self._evidence.was_removed(old):
+            gone = old in reported and self._evidence.was_removed(old)
+            if gone and removes_cleanly(self._sheet, self._entries[old]):
                 guesses.pop(old, None)
                 yield Fix("remove", Safety.SAFE, name=old)
             elif old in reported or (lacking and self._evidence.was_param(old)):
@@ -150,12 +153,13 @@ class _Planner:
         elif fault == "order":
             old_names = {new: old for old, new in self._renames.items()}
             order = [old_names.get(param.name, param.name) for param in self._match.expected]
-            yield Fix("reorder", _safe_if(mend.reorders_cleanly(self._sheet, order)))
+            yield Fix("reorder", _safe_if(reorders_cleanly(self._sheet, order)))
         elif section == "yields" and test.other:
             # "A list of the rows" is false of each row that is yielded.
             yield Fix("relabel", Safety.LIKELY, "returns" if fault == "missing" else "yields")
         elif section != "params" and fault == "extra":
-            yield Fix("remove", _safe_if(self._evidence.had_result(section)), section)
+            clean = all(removes_cleanly(self._sheet, each) for each in self._doc.section(section))
+            yield Fix("remove", _safe_if(clean and self._evidence.had_result(section)), section)
         elif section != "params":
             yield Fix("add", Safety.SAFE, section, test.subject)
 

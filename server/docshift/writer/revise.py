@@ -10,6 +10,8 @@ from docshift.comments.doc import Doc, Entry
 from docshift.comments.entry_names import name_entry, rename_params
 from docshift.comments.prose import first_sentence
 from docshift.comments.read import read_doc
+from docshift.comments.removal import remove_entries
+from docshift.comments.reordering import reorder_params
 from docshift.comments.sheet import Sheet
 from docshift.comments.signature import match_params
 from docshift.comments.styles import STYLES
@@ -85,13 +87,13 @@ class Reviser:
                 for fix in batch:
                     self._edit(name_entry, fix.name, fix.new)
             case "remove":
-                self._edit(mend.remove_entries, section, {fix.name for fix in batch}, style)
+                self._edit(remove_entries, section, {fix.name for fix in batch}, style)
             case "relabel":
                 self._relabel(section)
             case "retype":
                 self._edit(mend.change_types, [(section, fix.name, fix.new) for fix in batch])
             case "reorder":
-                self._edit(mend.reorder_params, [param.name for param in self._params()])
+                self._edit(reorder_params, [param.name for param in self._params()])
             case "add":
                 self._add(self._outline(section, {fix.name for fix in batch}))
 
@@ -102,7 +104,7 @@ class Reviser:
         for entry in self.doc.params:
             own = entry.name in self.symbol.param_names and not self._has_analyser_tag(entry)
             if own and only_restates(self._whole(entry), entry.name) and not self._has_keys(entry):
-                self._edit(mend.remove_entries, "params", {entry.name}, self.form.style)
+                self._edit(remove_entries, "params", {entry.name}, self.form.style)
                 new.params.append(replace(entry, text="", prefix=entry.prefix.lstrip("\\")))
         listed = {entry.name for entry in self.doc.params}
         wanted = {param.name for param in self._params()}
