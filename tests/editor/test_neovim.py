@@ -21,7 +21,7 @@ vim.fn.search("return round")
 act("Write doc comment")
 vim.cmd("%s/divisor: int/factor: int/")
 until_(function() return #vim.diagnostic.get(0) > 0 end)
-act("Update doc comment")
+act("Rename `divisor` to `factor` in the doc")
 until_(function() return #vim.diagnostic.get(0) == 0 end)
 vim.cmd.write()
 """

@@ -101,7 +101,7 @@ def test_suggestions_fixes_and_the_rest_of_a_day(workbench: Workbench, tmp_path:
     workbench.run_command("Go to Next Problem (Error")
     workbench.screenshot(tmp_path / "stale.png")
     keyboard.press("Escape")
-    workbench.choose_code_action("Update doc comment")
+    workbench.choose_code_action("Rename `limit_kg` to `limit_kgs` in the doc")
     mended = workbench.wait_for_text("limit_kgs: Heaviest")
     assert mended == SURCHARGES.replace("limit_kg:", "limit_kgs:")
 
