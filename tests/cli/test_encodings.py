@@ -102,6 +102,7 @@ def test_names_that_are_not_utf8(tmp_path, monkeypatch, model):
     for command in (["check"], ["check", "--baseline", "--missing"], ["status", name]):
         assert run(*command).exit_code == 0
     assert run("check", "--missing").exit_code == 0
+    assert open_workspace(Path()).index.count() == 4
     assert [each["path"] for each in records(run("write", "--json", ".").stdout)] == [name]
     run("implement", "--diff", f"{name}:1")
     assert any("def one" in prompt.encode().decode() for prompt in model.prompts[-1:])

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from docshift.errors import SourceError
 from docshift.writer.edits import apply, place
 from support import find, parse, require
 
@@ -126,6 +127,11 @@ def test_a_doc_that_only_resembles_or_holds_a_directive_is_whole(suffix, doc, co
 @pytest.mark.parametrize(("line", "is_doc"), [("#  Indented words.", True), ("#", False)])
 def test_a_switch_does_not_own_the_words_below_it(line, is_doc):
     assert find(parse(f"#\n# :startdoc:\n{line}\n{RUBY}", ".rb"), "f").documented == is_doc
+
+
+def test_no_doc_is_placed_under_a_directive_that_follows_other_code():
+    with pytest.raises(SourceError, match="a line of its own"):
+        documented(f"go(); // eslint-disable-next-line complexity\n{JS}", ".js")
 
 
 def test_nodoc_above_a_method_hides_it():

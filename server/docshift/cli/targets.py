@@ -44,7 +44,7 @@ def existing(path: Path) -> Path:
 
 def open_workspace(root: Path, output: Output) -> tuple[Workspace, list[str]]:
     """Open and refresh a workspace. Also give a message for each file that cannot be read."""
-    workspace = Workspace(root)
+    workspace = Workspace(root, output.warn)
     for warning in (*workspace.domain.warnings, *workspace.settings.warnings):
         output.warn(warning)
     return workspace, workspace.refresh(output.counter("Indexing"))

@@ -8,6 +8,7 @@ from docshift.errors import DocshiftError
 from docshift.lsp.buffers import Place
 from docshift.lsp.job import in_thread
 from docshift.lsp.session import Session, as_message
+from docshift.syntax.encoding import disk_path
 from docshift.writer.compose import EXAMPLES
 from docshift.writer.opener import find_opener, typed_mark
 
@@ -33,7 +34,7 @@ async def listed(ls: Session, at: Any) -> list[dict[str, Any]]:
         return []
     return [
         {
-            "uri": (example.root / example.path).as_uri(),
+            "uri": (example.root / disk_path(example.path)).as_uri(),
             "line": example.line - 1,
             "path": example.path,
             "symbol": example.qualified_name,

@@ -85,7 +85,8 @@ def create_server() -> Session:
     server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_closed)
     actions = types.CodeActionOptions(code_action_kinds=offers.KINDS)
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, actions)(offers.offer)
-    inline, listed = types.InlineCompletionOptions(), types.CompletionOptions(suggestions.TRIGGERS)
+    # No typed character opens a list: an editor selects its first item, which then takes Enter.
+    inline, listed = types.InlineCompletionOptions(), types.CompletionOptions()
     server.feature(types.TEXT_DOCUMENT_INLINE_COMPLETION, inline)(suggestions.ghost_text)
     server.feature(types.TEXT_DOCUMENT_COMPLETION, listed)(suggestions.completions)
     for action in (each for each in ACTIONS if each is not MEND):

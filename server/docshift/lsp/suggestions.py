@@ -16,8 +16,6 @@ from docshift.writer.edits import verify
 from docshift.writer.opener import Opener, find_opener, typed_mark
 from docshift.writer.pipeline import Draft
 
-# No typed character opens a list: an editor selects a list's first item, which then takes Enter.
-TRIGGERS: list[str] = []
 _WORDINGS = 3  # to cycle through, when the user asks for more
 
 

@@ -56,6 +56,7 @@ class Workspaces:
 
 def _open(root: Path, warn: Callable[[str], None]) -> Workspace:
     workspace = Workspace(root, warn)
-    for problem in (*workspace.settings.warnings, *workspace.refresh()):
+    warnings = (*workspace.domain.warnings, *workspace.settings.warnings)
+    for problem in (*warnings, *workspace.refresh()):
         _log.warning("%s", problem)
     return workspace

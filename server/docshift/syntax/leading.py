@@ -88,6 +88,10 @@ def placement_above(
         indent += "\t" if "\t" in indent else "  "
         return Placement(cut, start, indent, "\n" + indent, "\n" + indent)
     at = start - len(before)
+    above = next(_comments_above(start, root, lines, marker), None)
+    if above and not above.gap and _sticks(above, marker) and "-next-line" in above.text:
+        obstacle = "the code above ends in a directive for it; put that on a line of its own"
+        return Placement(at, at, indent, obstacle=obstacle)
     return Placement(at, at, indent, indent, "\n", may_add_gap=marker.reaches)
 
 

@@ -37,6 +37,7 @@ class Placement:
     lead: str = ""
     trail: str = ""
     may_add_gap: bool = False  # whether a blank line may follow the doc
+    obstacle: str = ""  # why nothing can go there
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from docshift.cache import cache_folder, digest
 from docshift.errors import SourceError
+from docshift.syntax.encoding import stored_path
 from docshift.workspace.database import Database, Emptied
 from docshift.workspace.index_note import read_note, record_use
 from docshift.workspace.ledger import Ledger
@@ -72,7 +73,7 @@ class Index:
     def _refresh(self, paths: list[str], progress: Progress) -> list[str]:
         rows = self.database.rows("SELECT path, stamp, digest FROM files")
         known = {path: (stamp, content) for path, stamp, content in rows}
-        stamps = {path: self._stamp(path) for path in paths if path.isprintable()}
+        stamps = {stored_path(path): self._stamp(path) for path in paths}
         if gone := [(path,) for path in known if path not in stamps]:
             with self.database.transaction() as connection:
                 connection.executemany("DELETE FROM files WHERE path = ?", gone)

@@ -38,6 +38,8 @@ def place(
 ) -> Edit:
     """Give the edit that puts text where a symbol's doc goes, or `at`, with the line ends there."""
     at = at or symbol.placement
+    if at.obstacle:
+        raise SourceError(at.obstacle)
     ending = parsed.lines.ending(at.start)
     trail = "\n" + at.trail if gap and at.may_add_gap else at.trail
     lead, content, trail = (part.replace("\n", ending) for part in (at.lead, content, trail))
