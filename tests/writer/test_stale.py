@@ -250,6 +250,7 @@ def python(signature, doc, body="go()"):
         ("a.js", "class A {\n/** Hook.\n * @param a One.\n * @returns It.\n */\nf() {}\n}"),
         ("a.js", "/** Do it.\n * @param config How.\n */\nfunction f({ a, b }) { go(); }"),
         ("a.js", "/** Do it.\n * @returns {Promise} Done.\n */\nasync function f() { go(); }"),
+        ("a.py", python("a, old=DEPRECATED)", "Args:\n        a: One.")),
         ("a.py", "@retrying\n" + python("a)", "Args:\n        a: One.\n        tries: Its own.")),
         ("a.py", python(")", "Returns:\n        No value; it sorts in place.")),
         ("a.js", "/** Add.\n * @param a One.\n * @param b Two.\n */\nconst f = a => (b) => a + b;"),

@@ -231,6 +231,7 @@ def _implied(symbol: Symbol, language: Language) -> set[str]:
     """Name the parameters that a doc may pass over."""
     params, function = symbol.params, function_of(symbol)
     names = {param.name for param in params[:1] if param.name.endswith(("self", "cls"))}
+    names |= {param.name for param in params if "deprecated" in param.default.lower()}
     if language.name == "php":  # Its docs list one only to add to the declared type.
         names |= {param.name for param in params if param.type}
     if language.name == "ruby":  # A block has `@yield`.
