@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from docshift.syntax.source import read_source
-from docshift.workspace.scan import is_test_path, scan
+from docshift.workspace.discovery.scan import is_test_path, scan
 
 _TEST_SECONDS = 60
 _LONGEST_BODY = 12  # lines

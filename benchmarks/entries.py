@@ -12,7 +12,7 @@ from pathlib import Path
 
 from doc_parsers.references import LANGUAGES, Entries, parse_all
 
-from docshift.comments.existing import parse_comment
+from docshift.comments.formats.parse import parse_comment
 from docshift.errors import SourceError
 from docshift.syntax.languages import BY_NAME
 from docshift.syntax.source import read_source

@@ -22,15 +22,15 @@ import torch
 import transformers
 from tokenizers.implementations.byte_level_bpe import ByteLevelBPETokenizer
 
-from docshift.models.branching import BranchingCache
-from docshift.models.branching_runtime import BranchingRuntime
+from docshift.adapters.training import lora
 from docshift.models.choice import ModelChoice
-from docshift.models.cuda_decoder import CudaDecoder
-from docshift.models.host import Host
 from docshift.models.interface import Slot
-from docshift.models.lora import write_weights
-from docshift.models.weights import Shape
-from docshift.training import lora
+from docshift.models.process.host import Host
+from docshift.models.runtimes.batched import BatchedRuntime
+from docshift.models.runtimes.cuda import CudaDecoder
+from docshift.models.runtimes.kv_cache import BranchingCache
+from docshift.models.runtimes.lora import write_weights
+from docshift.models.runtimes.weights import Shape
 
 LIBRARY = Path(sysconfig.get_path("stdlib"))
 REAL = {"hidden_size": 1536, "intermediate_size": 8960, "num_hidden_layers": 28}
@@ -80,7 +80,7 @@ def check_serving(folder: Path, device: str, repeats: int) -> list[bool]:
     write_weights(adapter, lora.tensors(peer), str(folder), lora.ALPHA)
     decoder = CudaDecoder(folder, Shape.of(folder), device)
     decoder.cheap_rows = 1  # Random weights repeat themselves, which would flatter guessing.
-    runtime, cache = BranchingRuntime(folder, decoder), BranchingCache(decoder)
+    runtime, cache = BatchedRuntime(folder, decoder), BranchingCache(decoder)
     text = (LIBRARY / "argparse.py").read_text("utf-8")
     prompts = [text[2000 * n :][:PROMPT_CHARACTERS] for n in range(repeats + 2)]
     ids = tokenizer.encode(prompts[0])

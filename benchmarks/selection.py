@@ -13,29 +13,29 @@ from pathlib import Path, PurePosixPath
 import numpy as np
 import torch
 
+from docshift.adapters.training import lora
+from docshift.adapters.training.dataset import Dataset, Sample, own_material
+from docshift.adapters.training.evaluation import mark
+from docshift.adapters.training.loop import Loop
+from docshift.adapters.training.loss import Learner, TrainingSequence
+from docshift.adapters.training.sequences import doc_lesson, lessons
 from docshift.models.choice import ModelChoice, choose_model
-from docshift.models.client import Encoder, LocalModel, connect
-from docshift.models.lora import write_weights
+from docshift.models.process.client import Encoder, LocalModel, connect
+from docshift.models.runtimes.lora import write_weights
 from docshift.syntax.languages import BY_SUFFIX
-from docshift.training import lora
-from docshift.training.judge import mark
-from docshift.training.learner import Learner, Lesson
-from docshift.training.lessons import doc_lesson, lessons
-from docshift.training.loop import Loop
-from docshift.training.material import Material, Specimen, own_material
 from docshift.workspace.workspace import Workspace
 from shift_harness.structure.efficiency import Measure, measure_all
 
 HELD_OUT, CHOSEN, TOKENS = 48, 160, 18_000
 
 
-def exemplars(pool: list[Specimen]) -> list[Specimen]:
+def exemplars(pool: list[Sample]) -> list[Sample]:
     examples = (specimen.example for specimen in pool)
     codes = [(each.code, BY_SUFFIX[PurePosixPath(each.path).suffix].name) for each in examples]
     return [pool[n] for n in measure_all(codes, Measure())[:, 0].argsort()[:CHOSEN]]
 
 
-def covering(pool: list[Specimen], choice: ModelChoice) -> list[Specimen]:
+def covering(pool: list[Sample], choice: ModelChoice) -> list[Sample]:
     """Greedy facility location: add whichever brings the pool closest to something chosen."""
     encoder = Encoder(choice)
     encoder.download(lambda *_: None)
@@ -48,7 +48,7 @@ def covering(pool: list[Specimen], choice: ModelChoice) -> list[Specimen]:
     return [pool[number] for number in chosen]
 
 
-def within_budget(material: Material, learner: Learner) -> Iterator[list[Lesson]]:
+def within_budget(material: Dataset, learner: Learner) -> Iterator[list[TrainingSequence]]:
     tokens = 0
     for lesson in lessons(material, 2):
         tokens += len(learner.tokenizer.encode("".join(map("".join, lesson))))
@@ -68,9 +68,9 @@ def trial(root: Path, choice: ModelChoice) -> Iterator[tuple[str, list[float], l
     barred = {specimen.key for specimen in held}
     for name, material in {
         "no adapter": None,
-        "random": Material(pool, barred=barred),
-        "exemplars": Material(exemplars(pool), closed=True),
-        "covering": Material(covering(pool, choice), closed=True),
+        "random": Dataset(pool, barred=barred),
+        "exemplars": Dataset(exemplars(pool), closed=True),
+        "covering": Dataset(covering(pool, choice), closed=True),
     }.items():
         learner = lora.new_learner(Path(model.identity["folder"]), choice)
         with tempfile.TemporaryDirectory() as folder:
@@ -84,7 +84,7 @@ def trial(root: Path, choice: ModelChoice) -> Iterator[tuple[str, list[float], l
             yield name, bleu, [learner.loss([last_doc(each)]).item() for each in tests]
 
 
-def last_doc(lesson: Lesson) -> Lesson:
+def last_doc(lesson: TrainingSequence) -> TrainingSequence:
     """Leave only the last function's doc as an answer."""
     start = max(n for n, (given, _) in enumerate(lesson) if "\nWhat `" in given)
     before = "".join(map("".join, lesson[:start]))

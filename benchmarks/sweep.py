@@ -15,14 +15,15 @@ from pathlib import Path
 
 from judges.judging import Reading, read_all
 
-from docshift.comments.render import render
+from docshift.comments.formats.render import render
 from docshift.config import SECTIONS
 from docshift.errors import SourceError
 from docshift.syntax.parse import Parsed
 from docshift.syntax.source import read_source
-from docshift.workspace.generated import is_generated
+from docshift.workspace.discovery.generated import is_generated
+from docshift.workspace.document import Document
 from docshift.workspace.workspace import Workspace
-from docshift.writer.document import Document
+from docshift.writer.docs.outline import Outliner
 from docshift.writer.edits import Edit, apply_what_holds, place
 from shift_harness.domains.trials import without_docs
 
@@ -52,7 +53,7 @@ def awkward_edits(document: Document) -> Iterator[Edit]:
     for number, symbol in enumerate(document.parsed.symbols):
         if not (symbol.broken or symbol.documented):
             convention = document.convention(symbol)
-            doc = document.outliner(symbol, convention).outline()
+            doc = Outliner(document, symbol, convention).outline()
             doc.summary = f"Mark{number} {next(texts)}"
             for entries in map(doc.section, SECTIONS):
                 entries[:] = (replace(each, text=next(texts)) for each in entries)

@@ -11,22 +11,22 @@ from typing import Any
 import peft
 import torch
 
+from docshift.adapters.training import lora
+from docshift.adapters.training.dataset import Dataset, own_material
+from docshift.adapters.training.loop import Loop
+from docshift.adapters.training.sequences import lessons
 from docshift.models.choice import choose_model
 from docshift.models.download import locate
-from docshift.models.precision import precision
-from docshift.models.pretrained import load_pretrained
-from docshift.training import lora
-from docshift.training.lessons import lessons
-from docshift.training.loop import Loop
-from docshift.training.material import Material, own_material
+from docshift.models.runtimes.precision import precision
+from docshift.models.runtimes.pretrained import load_pretrained
 from docshift.workspace.workspace import Workspace
-from docshift.writer.compose import EXAMPLES
-from docshift.writer.prompt import build_prefix, demonstration, summary_slot
+from docshift.writer.docs.compose import EXAMPLES
+from docshift.writer.docs.prompt import build_prefix, demonstration, summary_slot
 
 SECONDS = 45
 
 
-def prompts(material: Material, tokenizer: Any) -> Iterator[tuple[list[int], list[int]]]:
+def prompts(material: Dataset, tokenizer: Any) -> Iterator[tuple[list[int], list[int]]]:
     for specimen in material.specimens:
         example, shown = specimen.example, [s.example for s in specimen.related()[:EXAMPLES]]
         prefix = build_prefix(shown, example.path, example.code, example.doc)

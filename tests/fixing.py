@@ -1,12 +1,13 @@
 """Helpers for the tests of findings and fixes."""
 
+from docshift.engine import Engine
+from docshift.lint.findings import findings
+from docshift.lint.fixes.apply import apply_fixes
+from docshift.lint.fixes.readings import chosen, find_fixes
 from docshift.models.choice import ModelChoice
 from docshift.syntax.source import read_source
-from docshift.writer.document import Document
+from docshift.workspace.document import Document
 from docshift.writer.edits import apply
-from docshift.writer.findings import findings
-from docshift.writer.fixes import chosen, find_fixes
-from docshift.writer.pipeline import Writer
 from support import FakeModel, dedent, open_workspace
 
 
@@ -29,7 +30,8 @@ def readings(document):
 def with_fixes(document, symbol, fixes, model=None):
     if not fixes:
         return document.parsed.text
-    draft = Writer(ModelChoice("", "cpu"), model or FakeModel()).mend(document, symbol, fixes)
+    writer = Engine(ModelChoice("", "cpu"), model or FakeModel()).docs(document)
+    draft = apply_fixes(writer.reviser(symbol), fixes)
     assert not draft.refused
     return apply(document.parsed, [draft.edit]).text
 

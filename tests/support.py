@@ -13,16 +13,16 @@ from pathlib import Path
 import psutil
 import pytest
 
-from docshift.models.address import process_file
+from docshift.engine import Engine
 from docshift.models.choice import ModelChoice
+from docshift.models.process.address import process_file
 from docshift.syntax.languages import language_of
 from docshift.syntax.parse import Parsed
 from docshift.syntax.source import read_source
-from docshift.workspace.ledger import Ledger
+from docshift.workspace.document import Document
+from docshift.workspace.index.ledger import Ledger
 from docshift.workspace.workspace import Workspace
-from docshift.writer.document import Document
 from docshift.writer.edits import apply
-from docshift.writer.pipeline import Writer
 
 DOCSHIFT = shutil.which("docshift", path=str(Path(sys.executable).parent))
 HARNESS = shutil.which("shift-harness", path=str(Path(sys.executable).parent))
@@ -104,8 +104,8 @@ def open_workspace(root):
 def draft(root, path, name, model=None):
     source = read_source(root / path)
     document = Document(open_workspace(root), source.path, source.parsed, source.encoding)
-    writer = Writer(ModelChoice("fake", "cpu"), model or FakeModel())
-    return writer.draft(document, find(source.parsed, name))
+    engine = Engine(ModelChoice("fake", "cpu"), model or FakeModel())
+    return engine.docs(document).draft(find(source.parsed, name))
 
 
 def document(root, path, name, model=None):

@@ -1,11 +1,11 @@
 import pytest
 
-from docshift.writer import pipeline
+from docshift import engine
 from support import FakeModel
 
 
 @pytest.fixture
 def model(monkeypatch):
     model = FakeModel()
-    monkeypatch.setattr(pipeline, "connect", lambda *_: model)
+    monkeypatch.setattr(engine, "connect", lambda *_: model)
     return model

@@ -11,14 +11,14 @@ from pathlib import Path
 import pytest
 
 from docshift.cache import digest
-from docshift.workspace import eviction
-from docshift.workspace.index import VERSION
+from docshift.workspace.index import eviction
+from docshift.workspace.index.store import VERSION
 from docshift.workspace.workspace import Workspace
 from support import documented_module, make_tree, records, run_docshift
 
 HOLD_OPEN = """
 import pathlib, sys
-from docshift.workspace.database import Database
+from docshift.workspace.index.database import Database
 database = Database(pathlib.Path(sys.argv[1]), "CREATE TABLE IF NOT EXISTS t (a);")
 print("open", flush=True)
 input()
@@ -119,7 +119,7 @@ def test_the_index_of_an_unmounted_drive_waits_for_it(tmp_path, own_cache, days,
 
 
 def test_only_old_scratch_goes_and_never_the_last_copy_of_a_bank(own_cache):
-    names = [f"converted/{digest('a')}.partial", "adapters/.abcd1234", "bank-1/tmpabcd1234"]
+    names = [f"{each}/.docshift-abcd1234.tmp" for each in ("converted", "adapters", "bank-1")]
     for name in [*names, "adapters/.just_now"]:
         make_tree(own_cache / name, {"old/file": "data"})
     for name in names:

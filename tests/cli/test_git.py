@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from docshift.workspace.baseline import FILE, accepted
-from docshift.workspace.git import git as read_git
+from docshift.lint.baseline import FILE, accepted
+from docshift.workspace.discovery.git import git as read_git
 from in_process import chosen, run
 from support import git, make_repo, make_tree, records
 

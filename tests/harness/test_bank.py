@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 from made_up import record
 
-from docshift.workspace import corpus_bank
-from docshift.workspace.audiences import paths_for
-from docshift.workspace.retrieve import Query
-from docshift.workspace.vectors import Vectors
+from docshift.retrieval.bank import corpus as corpus_bank
+from docshift.retrieval.bank.audiences import paths_for
+from docshift.retrieval.search import Query
+from docshift.retrieval.sources import Sources
+from docshift.workspace.index.vectors import Vectors
 from shift_harness.corpus.files import write_records
 from support import (
     SMALL_MODEL,
@@ -97,7 +98,7 @@ def test_a_checkout_without_a_remote_serves_nobody_until_it_is_shared(tmp_path, 
     bank("--share", "local/*", "--with", "public")
     assert served(askers) == list(askers)
 
-    running, parsed = open_workspace(askers["other org"]), parse(ASKING["a.py"])
+    running, parsed = Sources(open_workspace(askers["other org"]), print), parse(ASKING["a.py"])
     query = Query.of("a.py", parsed, find(parsed, "open_secret_0"))
     assert any("vault" in hit.example.path for hit in running.hits(query, 4))
     bank("--share", "local/vault", "--with", "Example.org/acme")

@@ -10,8 +10,8 @@ from made_up import corpus, record
 from docshift.cache import digest
 from docshift.errors import SettingsError
 from docshift.models.choice import ModelChoice
-from docshift.models.client import Encoder
 from docshift.models.interface import Slot
+from docshift.models.process.client import Encoder
 from shift_harness.corpus.load import load_corpus
 from shift_harness.corpus.record import Corpus
 from shift_harness.domains.experiment import Experiment

@@ -13,11 +13,11 @@ import pytest
 from huggingface_hub.constants import HF_HUB_CACHE
 
 from docshift.errors import Cancelled, ModelError
-from docshift.models.address import process_file
 from docshift.models.choice import CPU_MODEL, ENCODER, GPU_MODEL, choose_model
-from docshift.models.client import connect
 from docshift.models.download import locate
 from docshift.models.interface import Slot
+from docshift.models.process.address import process_file
+from docshift.models.process.client import connect
 from support import SMALL_MODEL, make_tree, model_process, run_docshift, wait_until
 
 

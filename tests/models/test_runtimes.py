@@ -10,15 +10,16 @@ from hypothesis import strategies as st
 
 import tiny_models
 from docshift.errors import Cancelled
-from docshift.models import branching_runtime, host
-from docshift.models.branching_runtime import BranchingRuntime
-from docshift.models.cuda_decoder import CudaDecoder
 from docshift.models.download import locate
-from docshift.models.int8_decoder import Int8Decoder
 from docshift.models.interface import Slot
-from docshift.models.lora import is_plain_lora
-from docshift.models.torch_runtime import TorchRuntime
-from docshift.models.weights import Shape, is_plain_llama
+from docshift.models.process import host
+from docshift.models.runtimes import batched
+from docshift.models.runtimes.batched import BatchedRuntime
+from docshift.models.runtimes.cuda import CudaDecoder
+from docshift.models.runtimes.lora import is_plain_lora
+from docshift.models.runtimes.onnx.decoder import Int8Decoder
+from docshift.models.runtimes.transformers import TorchRuntime
+from docshift.models.runtimes.weights import Shape, is_plain_llama
 
 PREFIX = "Country: France. Capital: Paris\nCountry: Spain. Capital: Madrid\n"
 SLOTS = [Slot("Country: Italy. Capital:", 8), Slot("Country: the state of Japan. Capital:", 8)]
@@ -37,7 +38,7 @@ def branching(folder, kind="int8"):
     if kind == "cuda" and not torch.cuda.is_available():
         pytest.skip("no cuda device")
     decoder, last = (Int8Decoder, 2) if kind == "int8" else (CudaDecoder, kind)
-    return BranchingRuntime(folder, decoder(folder, Shape.of(folder), last))
+    return BatchedRuntime(folder, decoder(folder, Shape.of(folder), last))
 
 
 @pytest.fixture(scope="module")
@@ -97,7 +98,7 @@ def test_guessing_ahead_changes_no_text_and_saves_passes(int8, monkeypatch):
     passes, advance = [], int8._cache.advance
     monkeypatch.setattr(int8._cache, "advance", lambda *given: passes.append(1) or advance(*given))
     guessed, few = int8.fill(prefix, slots, carry_on), len(passes)
-    monkeypatch.setattr(branching_runtime, "_guess", lambda *_: [])
+    monkeypatch.setattr(batched, "_guess", lambda *_: [])
     assert int8.fill(prefix, slots, carry_on) == guessed
     assert few < (len(passes) - few) / 2
 

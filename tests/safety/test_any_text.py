@@ -8,15 +8,15 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from lsprotocol import types
 
-from docshift.comments.convention import Convention
+from docshift.comments.convention.observe import read_doc
 from docshift.comments.doc import Doc, Entry
-from docshift.comments.read import read_doc
-from docshift.comments.render import render
+from docshift.comments.formats.convention import Convention
+from docshift.comments.formats.render import render
 from docshift.lsp.buffers import Buffer
 from docshift.syntax.languages import BY_NAME
 from docshift.syntax.parse import Parsed
-from docshift.workspace.ledger import Ledger
-from docshift.workspace.survey import survey
+from docshift.workspace.index.file_stats import file_stats
+from docshift.workspace.index.ledger import Ledger
 from docshift.writer.edits import apply, place
 from support import FakeModel, document, make_tree
 
@@ -73,7 +73,7 @@ def test_any_doc_is_read_and_checked_without_a_crash(language, lines):
     text = "".join(f"{mark}{line}\n" for line in lines).replace('"""', "").replace("*/", "")
     source = plain.data[:at].decode() + text.join(ends) + plain.data[at:].decode()
     parsed = Parsed(source, plain.language)
-    found = survey(parsed, Ledger(), testing=True)
+    found = file_stats(parsed, Ledger(), testing=True)
     assert all(parsed.documentable[number].doc for number in found.docs)
 
 

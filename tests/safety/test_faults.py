@@ -46,7 +46,7 @@ def has_doc(path):
 def killed_at(function, call, *arguments):
     """Run a command that is killed outright as it reaches some call of a function."""
     script = f"""
-import itertools, os, docshift.workspace.index
+import itertools, os, docshift.workspace.index.store
 from docshift.cli.app import main
 real, calls = {function}, itertools.count(1)
 {function} = lambda *given: os.kill(os.getpid(), 9) if next(calls) == {call} else real(*given)
@@ -66,7 +66,7 @@ def test_a_kill_during_a_save_leaves_the_file_and_in_the_end_no_scratch(root):
 
 def test_a_kill_during_an_index_update_is_made_good(root):
     make_tree(root, {f"m{n}.py": documented_module(f"item{n}", 3) for n in range(30)})
-    killed_at("docshift.workspace.index._store", 17, "status", root)
+    killed_at("docshift.workspace.index.store._store", 17, "status", root)
     assert open_workspace(root).index.count() == 98
 
 

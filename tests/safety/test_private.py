@@ -4,11 +4,11 @@ import os
 
 import pytest
 
+from docshift.engine import Engine
 from docshift.errors import SettingsError
 from docshift.models.choice import ModelChoice
 from docshift.syntax.source import read_source
-from docshift.writer.document import Document
-from docshift.writer.pipeline import Writer
+from docshift.workspace.document import Document
 from mock_endpoint import endpoint
 from support import (
     FakeModel,
@@ -38,8 +38,8 @@ def test_a_file_ignored_since_it_was_indexed_is_not_sent(tmp_path, own_cache):
     (ours / ".gitignore").write_text("vault.py\n")
     git(sibling, "config", "core.excludesFile", make_tree(tmp_path, {"rules": "keys/\n"}) / "rules")
     model = FakeModel()
-    writer = Writer(ModelChoice("m", "endpoint", endpoint="http://h.test"), model)
-    writer.draft(Document(workspace, source.path, source.parsed), source.parsed.symbols[0])
+    engine = Engine(ModelChoice("m", "endpoint", endpoint="http://h.test"), model)
+    engine.docs(Document(workspace, source.path, source.parsed)).draft(source.parsed.symbols[0])
     assert "open_sibling_0" in model.prompts[0] and "open_ours_0" in model.prompts[0]
     assert "vault" not in "".join(model.prompts)
 

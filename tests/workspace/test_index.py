@@ -2,14 +2,15 @@ import os
 
 import pytest
 
+from docshift.engine import Engine
 from docshift.models.choice import choose_model
+from docshift.retrieval.search import Query
+from docshift.retrieval.sources import Sources
 from docshift.syntax.languages.python import PYTHON
 from docshift.syntax.source import read_source
-from docshift.workspace import index, rows
-from docshift.workspace.retrieve import Query
+from docshift.workspace.document import Document
+from docshift.workspace.index import index_records, store
 from docshift.workspace.workspace import Workspace
-from docshift.writer.document import Document
-from docshift.writer.pipeline import Writer
 from support import FakeModel, document, draft, git, make_repo, make_tree, open_workspace
 
 
@@ -52,7 +53,7 @@ def test_only_what_people_wrote_is_indexed(tmp_path):
     (root / ".git/info/exclude").write_text("secret.py")
     (root / "loop").symlink_to(root)
     workspace = open_workspace(root)
-    rows = workspace.index.database.rows(f"SELECT path FROM {index.EXAMPLES} ORDER BY path")
+    rows = workspace.index.database.rows(f"SELECT path FROM {store.EXAMPLES} ORDER BY path")
     assert [path for (path,) in rows] == ["A.PY", "pkg/build/a.py", "pkg/keep_local.py"]
 
 
@@ -65,9 +66,9 @@ def test_nothing_is_written_into_the_repository(tmp_path):
 def test_only_changed_content_is_parsed_again(tmp_path, monkeypatch):
     root = make_tree(tmp_path, {name: documented("one") for name in ("a.py", "b.py", "c.py")})
     open_workspace(root)
-    parsed, decode = [], rows.decode_source
+    parsed, decode = [], index_records.decode_source
     monkeypatch.setattr(
-        rows, "decode_source", lambda p, raw: parsed.append(p.name) or decode(p, raw)
+        index_records, "decode_source", lambda p, raw: parsed.append(p.name) or decode(p, raw)
     )
     make_tree(root, {"a.py": documented("one"), "b.py": documented("two", "six")})
     (root / "c.py").unlink()
@@ -135,7 +136,9 @@ def test_the_bank_has_dependencies_but_no_copy_of_the_workspace(tmp_path):
 
     source = read_source(root / "new.py")
     query = Query("new.py", source.parsed.symbols[0], source.parsed.text, "python")
-    for_an_endpoint = [hit.example for hit in open_workspace(root).hits(query, 4, local=False)]
+    for_an_endpoint = [
+        hit.example for hit in Sources(open_workspace(root), print).hits(query, 4, local=False)
+    ]
     assert "parse_date_range" not in [example.name for example in for_an_endpoint]
 
 
@@ -178,15 +181,17 @@ def test_real_vectors_find_what_shares_no_word(tmp_path):
     topics = ["draw_circle", "send_email", "erase_document", "sort_numbers", "play_music"]
     root = make_tree(tmp_path, {"a.py": documented(*topics), "b.py": function("delete_file")})
     workspace, parsed = open_workspace(root), read_source(root / "b.py").parsed
-    writer = Writer(choose_model(), FakeModel())
+    engine = Engine(choose_model(), FakeModel())
 
     def nearest():
-        return writer.draft(Document(workspace, root / "b.py", parsed), parsed.symbols[0]).examples[
-            0
-        ]
+        return (
+            engine.docs(Document(workspace, root / "b.py", parsed))
+            .draft(parsed.symbols[0])
+            .examples[0]
+        )
 
     assert nearest().name != "erase_document"
-    writer.build_vectors(workspace)
+    engine.retriever.build_vectors(workspace)
     assert nearest().name == "erase_document"
 
 
@@ -197,10 +202,10 @@ def test_many_cores_build_the_same_index_and_run_nothing_of_the_repository(tmp_p
     monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
     dumps = []
     for name, threshold in (("one", 10**9), ("many", 0)):
-        monkeypatch.setattr(index, "_WORTH_CORES", threshold)
+        monkeypatch.setattr(store, "_WORTH_CORES", threshold)
         monkeypatch.chdir(root := make_tree(tmp_path / name, files))
         workspace = Workspace(root)
         assert len(workspace.refresh()) == 1
-        dumps.append(workspace.index.database.rows(f"SELECT path, name, doc FROM {index.EXAMPLES}"))
+        dumps.append(workspace.index.database.rows(f"SELECT path, name, doc FROM {store.EXAMPLES}"))
     assert dumps[0] == dumps[1] and len(dumps[0]) == 60
     assert not list(tmp_path.rglob("ran"))

@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docshift.comments.convention import Convention
 from docshift.comments.doc import Doc, Entry
-from docshift.comments.render import render
+from docshift.comments.formats.convention import Convention
+from docshift.comments.formats.render import render
 from docshift.errors import SourceError
 from docshift.syntax.source import read_source
 from docshift.writer.edits import Edit, apply, apply_what_holds, place

@@ -6,7 +6,7 @@ import gguf
 
 from docshift.errors import SettingsError
 from docshift.models.files import read_json
-from docshift.models.weights import Weights
+from docshift.models.runtimes.weights import Weights
 
 
 def export(folder: Path, target: Path) -> None:

@@ -11,11 +11,12 @@ from typing import Any
 
 import numpy as np
 
+from docshift.engine import Engine
 from docshift.errors import SettingsError
 from docshift.models.choice import ModelChoice
 from docshift.models.download import locate
+from docshift.workspace.index.queries import count_functions
 from docshift.workspace.workspace import Workspace
-from docshift.writer.pipeline import Writer
 from shift_harness.bench import product
 from shift_harness.bench.editor import program
 from shift_harness.bench.peers import PEERS
@@ -44,12 +45,12 @@ class Bench:
     def docs(
         self, repos: Sequence[str], singles: int, together: int, peers: Sequence[str]
     ) -> Iterator[Row]:
-        writer = Writer(self.choice)
+        engine = Engine(self.choice)
 
         def jobs(count: int, scattered: bool) -> list[Job]:
             folder, each = self.scratch / f"docs-{scattered}", math.ceil(count / len(repos))
             found = [
-                j for r in repos for j in prepare(self.corpus, r, each, scattered, folder, writer)
+                j for r in repos for j in prepare(self.corpus, r, each, scattered, folder, engine)
             ]
             return found[:count]
 
@@ -100,8 +101,8 @@ class Bench:
         first = product.timed([*index, root])
         linter = program("pydoclint")
         linting = {"pydoclint": product.timed([linter, "-q", root])} if linter else {}
-        sql = "SELECT count(*) FROM symbols WHERE kind NOT IN ('class', 'module')"
-        functions = Workspace(root).index.database.rows(sql)[0][0]
+
+        functions = count_functions(Workspace(root).index)
         yield row(f"indexing {functions:,} functions", first, linting)
         check = [program("docshift"), "check", shutil.copytree(root, self.scratch / "unseen")]
         for state in ("with no index", "again"):

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from docshift.errors import SettingsError
-from docshift.models.branching import common_start
+from docshift.models.runtimes.kv_cache import common_start
 from shift_harness.bench.workload import Job
 from shift_harness.inputs import require
 

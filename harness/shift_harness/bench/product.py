@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 
 from docshift.errors import DocshiftError
-from docshift.models.address import process_file
+from docshift.models.process.address import process_file
 from shift_harness.bench.editor import Editor, program, running_editor
 from shift_harness.bench.workload import Job
 

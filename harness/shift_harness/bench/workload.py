@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from docshift.cache import digest
-from docshift.comments.render import render
+from docshift.comments.formats.render import render
+from docshift.engine import Engine
 from docshift.syntax.source import read_source
 from docshift.syntax.symbols import Symbol
+from docshift.workspace.document import Document
 from docshift.workspace.workspace import Workspace
-from docshift.writer.document import Document
-from docshift.writer.pipeline import Writer
-from docshift.writer.prompt import EXAMPLE_CHARACTERS, abridged, head
+from docshift.writer.docs.prompt import EXAMPLE_CHARACTERS, abridged, head
 from shift_harness.corpus.files import write_files
 from shift_harness.corpus.record import Corpus, Record
 from shift_harness.corpus.trees import tree_of
@@ -30,7 +30,7 @@ class Job:
 
 
 def prepare(
-    corpus: Corpus, repo: str, count: int, scattered: bool, folder: Path, writer: Writer
+    corpus: Corpus, repo: str, count: int, scattered: bool, folder: Path, engine: Engine
 ) -> list[Job]:
     """Copy a repository and remove `count` docs: random ones, or a run of neighbours."""
     root = folder / repo.partition("/")[2]
@@ -48,11 +48,11 @@ def prepare(
     workspace.refresh()
     for path in by_file:
         document = Document(workspace, root / path, read_source(root / path).parsed)
-        jobs += [_job(document, document.parsed.symbols[n], writer) for n in numbers[path]]
+        jobs += [_job(document, document.parsed.symbols[n], engine) for n in numbers[path]]
     return jobs
 
 
-def _job(document: Document, symbol: Symbol, writer: Writer) -> Job:
+def _job(document: Document, symbol: Symbol, engine: Engine) -> Job:
     """Give a peer the product's four examples, cut as it cuts them, each with its doc rendered."""
     workspace, language = document.workspace, document.parsed.language
     convention = workspace.convention(document.path, language, symbol)
@@ -60,9 +60,9 @@ def _job(document: Document, symbol: Symbol, writer: Writer) -> Job:
     prompt = "".join(
         f"File: {example.path}\n{head(example.code, EXAMPLE_CHARACTERS)}\n"
         f"Doc of `{example.qualified_name}`:\n{render(example.doc, convention, '', 'utf-8')}\n\n"
-        for example in reversed(writer.examples_for_doc(document, symbol)[:4])
+        for example in reversed(engine.docs(document).examples(symbol)[:4])
     )
     prompt += f"File: {document.relative_path}\n{abridged(document.parsed.code(symbol))}\n"
     prompt += f"Doc of `{symbol.qualified_name}`:\n{opening}"
-    kind = workspace.habits(language).kind(document.relative_path, symbol)
+    kind = workspace.repo_stats(language).kind(document.relative_path, symbol)
     return Job(document.path, symbol.line, prompt, stop, kind in workspace.kinds(language))

@@ -8,9 +8,9 @@ from fnmatch import fnmatchcase
 from docshift.cli.output import Output
 from docshift.errors import SettingsError
 from docshift.models.choice import choose_model
-from docshift.models.client import Encoder
-from docshift.workspace import corpus_bank
-from docshift.workspace.audiences import NOBODY, PUBLIC, UNKNOWN
+from docshift.models.process.client import Encoder
+from docshift.retrieval.bank import corpus as corpus_bank
+from docshift.retrieval.bank.audiences import NOBODY, PUBLIC, UNKNOWN
 from shift_harness.cli.corpora import load
 from shift_harness.corpus.files import write_files
 from shift_harness.corpus.record import Record
@@ -48,7 +48,7 @@ def make_bank(
     else:
         corpus = load(output, sources).with_code()
         audiences = {repo: _audience(repo, records) for repo, records in corpus.repos.items()}
-        with corpus_bank.replacing(audiences | _shared(audiences, share, audience)) as root:
+        with corpus_bank.replacing_bank(audiences | _shared(audiences, share, audience)) as root:
             for repo in corpus.repos:
                 write_files(root / repo, tree_of(corpus, repo))
     after = corpus_bank.bank_audiences()

@@ -12,7 +12,7 @@ import psutil
 from docshift.cli.output import Output
 from docshift.errors import SettingsError
 from docshift.models.choice import choose_model
-from docshift.models.client import connect
+from docshift.models.process.client import connect
 from shift_harness.bench.measures import Bench, Row
 from shift_harness.bench.peers import PEERS
 from shift_harness.bench.product import model_process

@@ -11,8 +11,8 @@ from docshift.cache import digest
 from docshift.cli.output import Output, shown
 from docshift.errors import SettingsError
 from docshift.models.choice import ModelChoice, choose_model
-from docshift.models.client import connect
 from docshift.models.download import locate
+from docshift.models.process.client import connect
 from shift_harness.cli.corpora import load
 from shift_harness.domains.experiment import Experiment
 from shift_harness.domains.methods import METHODS, QUICK

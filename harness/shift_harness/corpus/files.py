@@ -2,15 +2,15 @@
 
 import json
 import re
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
+from docshift.atomic import replacing
 from docshift.comments.prose import first_sentence
+from docshift.retrieval.bank.audiences import PUBLIC, UNKNOWN
 from docshift.syntax.languages import BY_NAME, language_of
-from docshift.workspace.audiences import PUBLIC, UNKNOWN
 from shift_harness.corpus.record import FORMAT_VERSION, Record
 from shift_harness.corpus.snippet import tidy
 from shift_harness.inputs import DataError, parse_json, read_lines, require
@@ -106,19 +106,16 @@ def _stays_inside(name: str) -> bool:
 
 
 def write_records(records: Iterable[Record], path: Path) -> None:
-    scratch = path.with_name(f"{path.name}.partial")
-    with scratch.open("w", encoding="utf-8") as file:
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
         for record in records:
             file.write(json.dumps({"format": FORMAT_VERSION, **asdict(record)}) + "\n")
-    scratch.replace(path)
 
 
 def write_new_tree(root: Path, files: Mapping[str, bytes]) -> None:
     """Make a folder appear whole, or not at all."""
     root.parent.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=root.parent) as scratch:
-        write_files(Path(scratch, "files"), files)
-        Path(scratch, "files").rename(root)
+    with replacing(root) as scratch:
+        write_files(scratch, files)
 
 
 def write_files(root: Path, files: Mapping[str, bytes]) -> None:

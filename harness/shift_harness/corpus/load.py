@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from docshift.errors import SettingsError, describe
-from docshift.workspace.audiences import NOBODY
-from docshift.workspace.domain import detect_domain, find_root
-from docshift.workspace.index import Progress
-from docshift.workspace.scan import scan
+from docshift.retrieval.bank.audiences import NOBODY
+from docshift.workspace.discovery.domain import detect_domain, find_root
+from docshift.workspace.discovery.scan import scan
+from docshift.workspace.index.store import Progress
 from shift_harness.corpus.files import SUFFIXES, read_records
 from shift_harness.corpus.mine import mine
 from shift_harness.corpus.packages import load_packages, manifest

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from docshift.comments.frames import unwrap
-from docshift.comments.read import read_doc
+from docshift.comments.convention.observe import read_doc
+from docshift.comments.formats.delimiters import unwrap
 from docshift.errors import SourceError
 from docshift.syntax.source import decode_source, read_bytes
 from docshift.syntax.stubs import find_stub
-from docshift.workspace.generated import is_generated
-from docshift.workspace.scan import is_test_path, scan
-from docshift.workspace.survey import is_good_example
+from docshift.workspace.discovery.generated import is_generated
+from docshift.workspace.discovery.scan import is_test_path, scan
+from docshift.workspace.index.file_stats import is_good_example
 from shift_harness.corpus.record import Record
 from shift_harness.corpus.snippet import body_span
 

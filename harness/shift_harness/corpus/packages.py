@@ -19,9 +19,9 @@ from filelock import FileLock
 from docshift.cache import cache_folder, digest
 from docshift.config import parse_toml
 from docshift.errors import describe
+from docshift.retrieval.bank.audiences import PUBLIC
 from docshift.syntax.languages import language_of
-from docshift.workspace.audiences import PUBLIC
-from docshift.workspace.index import Progress
+from docshift.workspace.index.store import Progress
 from shift_harness.corpus import mine
 from shift_harness.corpus.files import read_records, write_new_tree, write_records
 from shift_harness.corpus.record import Corpus, Record

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from docshift.cache import digest
-from docshift.workspace.audiences import PUBLIC
+from docshift.retrieval.bank.audiences import PUBLIC
 from shift_harness.groups import group_by
 from shift_harness.inputs import DataError
 

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
-from docshift.comments.escapes import escape_docstring
+from docshift.comments.formats.escapes import escape_docstring
 from docshift.syntax.languages import BY_NAME, language_of
 from docshift.syntax.limits import MAX_BYTES
-from docshift.workspace.linters import SETTINGS_FILES
-from docshift.workspace.scan import scan
+from docshift.workspace.conventions.linters import SETTINGS_FILES
+from docshift.workspace.discovery.scan import scan
 from shift_harness.corpus.record import Corpus, Record
 from shift_harness.corpus.snippet import in_file, split_code
 

@@ -8,7 +8,7 @@ from typing import Any
 from docshift import __version__
 from docshift.cache import digest
 from docshift.models.choice import ModelChoice, local_device
-from docshift.workspace.index import Progress
+from docshift.workspace.index.store import Progress
 from shift_harness.corpus.load import DEFAULT, load_corpus
 from shift_harness.corpus.record import Corpus, Record
 from shift_harness.corpus.trees import tree_of

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from docshift.comments.prose import first_sentence
 from docshift.models.interface import Slot
 from docshift.syntax.languages import BY_NAME
-from docshift.writer.prompt import head
+from docshift.writer.docs.prompt import head
 from shift_harness.corpus.record import Record
 from shift_harness.corpus.snippet import Parts, split_code
 from shift_harness.domains.protocol import Protocol

@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from docshift.workspace.retrieve import Query
-from docshift.writer.pipeline import Writer
+from docshift.engine import Engine
+from docshift.retrieval.search import Query
 from shift_harness.corpus.record import Record
 from shift_harness.corpus.snippet import in_file
 from shift_harness.corpus.trees import rebuilt
@@ -33,7 +33,7 @@ def nearest(
 def _as_the_product_ranks(
     task: Task, model: CachedModel, queries: Sequence[Record], pool: Sequence[Record]
 ) -> list[list[Record]]:
-    writer = Writer(model.choice, model)
+    engine = Engine(model.choice, model)
     numbered = (replace(record, path=str(number)) for number, record in enumerate(pool))
     workspace, ranked = open_tree("pool", rebuilt(numbered)), []
     for record in queries:
@@ -43,6 +43,6 @@ def _as_the_product_ranks(
         if symbol.name not in source:  # Then the name is part of the answer.
             symbol.name = ""
         query = Query("query", symbol, source, parsed.language.family)
-        own = (e for e in writer.retrieve(workspace, query, 1) if e.origin == "repo")
+        own = (e for e in engine.retriever.retrieve(workspace, query, 1) if e.origin == "repo")
         ranked.append([pool[int(PurePosixPath(example.path).stem)] for example in own])
     return ranked

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from docshift.adapters.store import revision
+from docshift.adapters.training.loss import Learner, TrainingSequence
 from docshift.cache import cache_folder, digest
 from docshift.comments.prose import first_sentence
-from docshift.models.adapters import revision
 from docshift.models.download import locate
-from docshift.training.learner import Learner, Lesson
-from docshift.writer.prompt import head
+from docshift.writer.docs.prompt import head
 from shift_harness.corpus.record import Record, grouped
 from shift_harness.domains.cell import Answer, Work
 from shift_harness.domains.prompts import TASKS, wording
@@ -93,7 +93,7 @@ class _Course:
             Fitting(student.model, self.plan, rate, steps, judges).run(lessons, student.loss, task)
         return student
 
-    def lesson(self, task: str, record: Record) -> Lesson:
+    def lesson(self, task: str, record: Record) -> TrainingSequence:
         form = TASKS[task](self.protocol)
         given = f"{wording(task, 0, record.language)}\n"
         given += head(form.source(record), self.plan.characters)

@@ -14,8 +14,8 @@ from docshift.errors import SourceError
 from docshift.syntax.parse import Parsed
 from docshift.syntax.source import read_source
 from docshift.syntax.symbols import Symbol
+from docshift.workspace.document import Document
 from docshift.workspace.workspace import Workspace
-from docshift.writer.document import Document
 from shift_harness.corpus.files import write_new_tree
 from shift_harness.corpus.record import Record
 from shift_harness.corpus.snippet import body_span
@@ -42,7 +42,7 @@ def open_tree(name: str, files: Files) -> Workspace:
                 write_new_tree(root, files)
             workspace = Workspace(root)
             workspace.refresh()
-        workspace.index.database.detach()
+        workspace.index.detach()
         _opened.clear()
         _opened[root] = workspace
     return _opened[root]

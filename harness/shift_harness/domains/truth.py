@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from docshift.analysis.words import words
+from docshift.comments.convention.observe import read_doc
 from docshift.comments.doc import Doc
-from docshift.comments.read import read_doc
 from docshift.config import SECTIONS
 from docshift.scores.bleu import is_parroted
-from docshift.workspace.example import Example
-from docshift.workspace.terms import words
-from docshift.writer.checks import only_restates
+from docshift.verify.sentences import only_restates
+from docshift.workspace.index.example import Example
+from docshift.writer.drafts import Draft
 from docshift.writer.edits import apply
-from docshift.writer.pipeline import Draft
 from shift_harness.domains.trials import Trial
 
 # Wider than the product's own check, and apart from it.

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from tree_sitter import Node
 
+from docshift.analysis.flow import data_flow
 from docshift.config import parse_toml
 from docshift.scores.bleu import ORDERS, ngrams
-from docshift.syntax.flow import data_flow
 from docshift.syntax.languages import BY_NAME
 from docshift.syntax.nodes import text
 from shift_harness.corpus.fragment import parse_fragment

@@ -12,9 +12,9 @@ import numpy as np
 import docshift
 from docshift.cache import cache_folder, digest
 from docshift.models.choice import ENCODER, ModelChoice
-from docshift.models.client import Encoder, LocalModel, connect
-from docshift.models.interface import RUNTIME_VERSION, Check, Slot
-from docshift.workspace.database import Database
+from docshift.models.interface import RUNTIME_VERSION, CancelCheck, Slot
+from docshift.models.process.client import Encoder, LocalModel, connect
+from docshift.workspace.index.database import Database
 
 _SCHEMA = "CREATE TABLE IF NOT EXISTS answers (key TEXT PRIMARY KEY, value BLOB);"
 _BATCH = 16
@@ -61,7 +61,9 @@ class CachedModel:
         local = self._model.identity if isinstance(self._model, LocalModel) else {}
         return json.dumps([asdict(self.choice), local, RUNTIME_VERSION])
 
-    def fill(self, prefix: str, slots: Sequence[Slot], check: Check = lambda: None) -> list[str]:
+    def fill(
+        self, prefix: str, slots: Sequence[Slot], check: CancelCheck = lambda: None
+    ) -> list[str]:
         self.prompts += [prefix + slot.cue for slot in slots]
         asked = [{name: v for name, v in asdict(slot).items() if v != ()} for slot in slots]
         key = digest(json.dumps([self._identity, prefix, asked]))
@@ -72,7 +74,7 @@ class CachedModel:
 
     def vectors(self, texts: Sequence[str], own: bool) -> np.ndarray:
         """Give a unit vector a row: a local model's `own`, or else the sentence encoder's."""
-        embed: Callable[[Sequence[str], Check], list[bytes]] = Encoder(self.choice).embed
+        embed: Callable[[Sequence[str], CancelCheck], list[bytes]] = Encoder(self.choice).embed
         identity = ENCODER
         if own and isinstance(self._model, LocalModel):
             embed, identity = self._model.embed, self._identity

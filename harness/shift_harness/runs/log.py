@@ -10,6 +10,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from docshift.atomic import SCRATCH, replacing
 from docshift.errors import SettingsError
 from shift_harness.inputs import DataError, parse_json
 
@@ -94,11 +95,11 @@ class Run:
             if other := [name for name in settings if stored.get(name) != settings[name]]:
                 differs = f"a run with another {', '.join(other)}"
                 raise SettingsError(f"{self.folder}: holds {differs}; choose another --out")
-        elif any(path.name not in ("lock", "run.partial") for path in self.folder.iterdir()):
+        elif any(
+            not (path.name == "lock" or path.match(SCRATCH)) for path in self.folder.iterdir()
+        ):
             raise SettingsError(f"{self.folder}: holds other files; choose an empty --out")
         else:
-            scratch = self.folder / "run.partial"
-            scratch.write_text(
-                json.dumps({"format": FORMAT_VERSION, "settings": settings}, indent=2)
-            )
-            scratch.replace(self.folder / "run.json")
+            with replacing(self.folder / "run.json") as scratch:
+                stored = {"format": FORMAT_VERSION, "settings": settings}
+                scratch.write_text(json.dumps(stored, indent=2))

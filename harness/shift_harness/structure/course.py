@@ -12,7 +12,7 @@ import torch
 
 from docshift.comments.prose import flatten
 from docshift.models.choice import ModelChoice
-from docshift.models.precision import precision
+from docshift.models.runtimes.precision import precision
 from shift_harness.metrics.metric import Pair
 from shift_harness.metrics.tasks import headline_score
 from shift_harness.structure.files import Item

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from docshift.cache import digest
 from docshift.errors import DocshiftError, SettingsError
-from docshift.workspace.index import Progress
+from docshift.workspace.index.store import Progress
 from shift_harness.corpus.load import DEFAULT, load_corpus
 from shift_harness.corpus.record import Record
 from shift_harness.groups import group_by

@@ -10,7 +10,7 @@ from itertools import chain, count
 
 import numpy as np
 
-from docshift.workspace.parallel import map_on_cores
+from docshift.workspace.index.parallel import map_on_cores
 from shift_harness.structure.graph import Graph, build_graph
 
 _BITS = 64

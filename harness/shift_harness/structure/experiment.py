@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from docshift import __version__
+from docshift.adapters.store import revision
 from docshift.cache import cache_folder, digest
-from docshift.models.adapters import revision
 from docshift.models.choice import ModelChoice
 from docshift.models.download import locate
-from docshift.workspace.index import Progress
+from docshift.workspace.index.store import Progress
 from shift_harness.groups import group_by
 from shift_harness.runs.answers import code_digest, short_name
 from shift_harness.runs.log import Run, Sample

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
-from docshift.syntax.flow import data_flow, is_leaf
+from docshift.analysis.flow import data_flow, is_leaf
 from shift_harness.corpus.fragment import parse_fragment
 from shift_harness.structure.swap import is_identifier
 

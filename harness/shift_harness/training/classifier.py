@@ -7,7 +7,7 @@ from typing import Any
 import torch
 import transformers
 
-from docshift.models.pretrained import load_pretrained
+from docshift.models.runtimes.pretrained import load_pretrained
 
 Texts = Sequence[str]
 

@@ -11,14 +11,16 @@ from typing import TypeVar
 import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from docshift.training.checkpoint import Tensors, load_checkpoint, save_checkpoint
-from docshift.training.learner import Learner, Lesson
-from docshift.training.loop import Loop
+from docshift.adapters.training.checkpoint import Tensors, load_checkpoint, save_checkpoint
+from docshift.adapters.training.loop import Loop
+from docshift.adapters.training.loss import Learner, TrainingSequence
 from shift_harness.training.plan import Plan
 
 Batch = TypeVar("Batch")
 T = TypeVar("T")
-Episode = tuple[Sequence[Lesson], Sequence[Lesson]]  # to adapt on, and to be judged on
+Episode = tuple[
+    Sequence[TrainingSequence], Sequence[TrainingSequence]
+]  # to adapt on, and to be judged on
 
 _CHECKPOINT_SECONDS = 600
 
@@ -31,7 +33,7 @@ def batches(lessons: Sequence[T], size: int) -> Iterator[list[T]]:
         yield list(islice(endless, min(size, len(lessons))))
 
 
-def episodes(domains: Sequence[Sequence[Lesson]], size: int) -> Iterator[Episode]:
+def episodes(domains: Sequence[Sequence[TrainingSequence]], size: int) -> Iterator[Episode]:
     chance = random.Random(0)
     while True:
         drawn = chance.sample(chance.choice(domains), 2 * size)

@@ -11,10 +11,10 @@ import torch
 import transformers
 from tokenizers import AddedToken, decoders, pre_tokenizers
 
+from docshift.adapters.training.loss import Learner
 from docshift.errors import ModelError
 from docshift.models.choice import ModelChoice
-from docshift.models.pretrained import load_pretrained
-from docshift.training.learner import Learner
+from docshift.models.runtimes.pretrained import load_pretrained
 from shift_harness.training.plan import Plan
 
 _LORA_RANK, _LORA_SCALE = 4, 0.01

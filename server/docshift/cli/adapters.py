@@ -23,13 +23,13 @@ def adapt(
     model: ModelName = None,
 ) -> None:
     """Train the workspace's adapter, unless the cached one is current. Run it again to resume."""
-    from docshift.models.priority import LOWEST, lower_priority
+    from docshift.models.process.priority import LOWEST, lower_priority
 
     lower_priority(LOWEST)
     from docshift.cli.targets import existing, open_workspace
     from docshift.models.choice import choose_model
     from docshift.training import adapt as training
-    from docshift.workspace.domain import find_root
+    from docshift.workspace.discovery.domain import find_root
 
     with reporting() as output:
         path, choice = existing(path), choose_model(model)
@@ -47,8 +47,8 @@ def adapt(
 @app.command("list")
 def list_adapters(json: Json = False) -> None:
     """Show every cached adapter."""
-    from docshift.models.adapters import size, stored
-    from docshift.training.adapt import described
+    from docshift.adapters.store import size, stored
+    from docshift.adapters.training.adapt import described
 
     with reporting() as output:
         found = stored(output.warn)
@@ -67,14 +67,14 @@ def list_adapters(json: Json = False) -> None:
 @app.command()
 def remove(ids: Annotated[list[str], typer.Argument(help="As `list` shows them.")]) -> None:
     """Delete adapters from the cache."""
-    from docshift.models import adapters
+    from docshift.adapters import store
 
     with reporting() as output:
-        known = {folder.name: folder for folder in adapters.folders()}
+        known = {folder.name: folder for folder in store.folders()}
         if unknown := [name for name in ids if name.lower() not in known]:
             raise SettingsError(f"no adapter {unknown[0]}; see `docshift adapters list`")
         for name in ids:
-            adapters.remove(known[name.lower()])
+            store.remove(known[name.lower()])
             output.note(f"Removed {name}.")
 
 
@@ -84,8 +84,8 @@ def export(
     folder: Annotated[Path, typer.Argument(help="A new folder.")],
 ) -> None:
     """Save an adapter for teammates, or for vLLM."""
-    from docshift.models.adapters import stored
-    from docshift.training.sharing import export_adapter
+    from docshift.adapters.sharing import export_adapter
+    from docshift.adapters.store import stored
 
     with reporting() as output:
         found = [each for each in stored(output.warn) if each.id == adapter.lower()]
@@ -102,11 +102,11 @@ def take_in(
     model: ModelName = None,
 ) -> None:
     """Use a teammate's adapter in this workspace."""
+    from docshift.adapters.sharing import import_adapter
+    from docshift.adapters.training.adapt import base_model
     from docshift.cli.targets import existing
     from docshift.models.choice import choose_model
-    from docshift.training.adapt import base_model
-    from docshift.training.sharing import import_adapter
-    from docshift.workspace.domain import detect_domain, find_root
+    from docshift.workspace.discovery.domain import detect_domain, find_root
 
     with reporting() as output:
         source, domain = existing(folder), detect_domain(find_root(existing(path)))

@@ -50,12 +50,12 @@ def write(
     """Document what lacks a doc, in place."""
     from docshift.cli.targets import Selector, find_targets
     from docshift.cli.write import WriteCommand
+    from docshift.engine import Engine
     from docshift.models.choice import choose_model
-    from docshift.writer.pipeline import Writer
 
     with reporting() as output:
-        writer = Writer(choose_model(model, endpoint), warn=output.warn)
-        command = WriteCommand(writer, Selector(everything, changed), output, diff, json)
+        engine = Engine(choose_model(model, endpoint), warn=output.warn)
+        command = WriteCommand(engine, Selector(everything, changed), output, diff, json)
         command.run(find_targets(targets, output))
 
 
@@ -70,15 +70,15 @@ def implement(
     """Write a stub's body from its doc, in place."""
     from docshift.cli.implement import ImplementCommand
     from docshift.cli.targets import find_targets
+    from docshift.engine import Engine
     from docshift.models.choice import choose_model
-    from docshift.writer.pipeline import Writer
 
     with reporting() as output:
-        writer = Writer(choose_model(model, endpoint), warn=output.warn)
+        engine = Engine(choose_model(model, endpoint), warn=output.warn)
         found = find_targets(targets, output)
         if any(target.named or target.in_folder for target in found):
             raise SettingsError("name each stub as FILE:LINE")
-        ImplementCommand(writer, output, diff, json).run(found)
+        ImplementCommand(engine, output, diff, json).run(found)
 
 
 @app.command()
@@ -125,15 +125,15 @@ def status(
 ) -> None:
     """Show what was detected, and what is in use."""
     from docshift.cli.targets import existing, open_workspace
+    from docshift.engine import Engine
     from docshift.models.choice import choose_model
-    from docshift.workspace.domain import find_root
-    from docshift.writer.pipeline import Writer
-    from docshift.writer.status import status
+    from docshift.status import status
+    from docshift.workspace.discovery.domain import find_root
 
     with reporting() as output:
-        path, writer = existing(path), Writer(choose_model(model, endpoint), warn=output.warn)
+        path, engine = existing(path), Engine(choose_model(model, endpoint), warn=output.warn)
         workspace, _ = open_workspace(find_root(path), output)
-        fields = status(workspace, path, workspace.main_language(path), writer)
+        fields = status(workspace, path, workspace.main_language(path), engine)
         (output.record if json else output.table)(fields)
 
 
@@ -145,9 +145,9 @@ def index(
 ) -> None:
     """Build or refresh the index ahead of need."""
     from docshift.cli.targets import existing, open_workspace
+    from docshift.engine import Engine
     from docshift.models.choice import choose_model
-    from docshift.workspace.domain import find_root
-    from docshift.writer.pipeline import Writer
+    from docshift.workspace.discovery.domain import find_root
 
     with reporting() as output:
         workspace, problems = open_workspace(find_root(existing(path)), output)
@@ -155,7 +155,7 @@ def index(
             output.error(problem)
         if vectors and workspace.vectors.missing():
             progress = output.counter("Embedding")
-            Writer(choose_model()).build_vectors(workspace, progress, output.downloading)
+            Engine(choose_model()).retriever.build_vectors(workspace, progress, output.downloading)
         fields = {"files": len(workspace.paths), "examples": workspace.index.count()}
         (output.record if json else output.table)(fields)
 

@@ -8,7 +8,7 @@ from rich.filesize import decimal
 from docshift.cache import cache_root
 from docshift.cli.output import Output
 from docshift.errors import describe
-from docshift.workspace.eviction import Item, disk_size, rebuildable
+from docshift.workspace.index.eviction import Item, disk_size, rebuildable
 
 # The folders that are never cleaned: each one's name, and what it holds.
 _KEPT = {

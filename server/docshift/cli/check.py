@@ -11,22 +11,22 @@ from docshift.cli.output import Output
 from docshift.cli.skipped import counted
 from docshift.cli.targets import Target
 from docshift.errors import SourceError
-from docshift.syntax.languages import language_of
-from docshift.syntax.source import SourceFile, decode_source, read_bytes
-from docshift.workspace.baseline import (
+from docshift.lint.baseline import (
     FILE,
     Baseline,
     current_baseline,
     read_baseline,
     write_baseline,
 )
-from docshift.workspace.domain import repository_root
-from docshift.workspace.folders import GENERATED
-from docshift.workspace.generated import has_generated_name, is_generated
-from docshift.workspace.overview import Overview
-from docshift.workspace.scan import EXCLUDED
-from docshift.writer.document import Document
-from docshift.writer.findings import Finding, findings
+from docshift.lint.check_summary import CheckSummary
+from docshift.lint.findings import Finding, findings
+from docshift.syntax.languages import language_of
+from docshift.syntax.source import SourceFile, decode_source, read_bytes
+from docshift.workspace.discovery.domain import repository_root
+from docshift.workspace.discovery.folders import GENERATED
+from docshift.workspace.discovery.generated import has_generated_name, is_generated
+from docshift.workspace.discovery.scan import EXCLUDED
+from docshift.workspace.document import Document
 
 
 @dataclass
@@ -38,7 +38,7 @@ class CheckCommand:
     least_coverage: float
     json: bool
     _counts: Counter[str] = field(default_factory=Counter)
-    _overviews: dict[Path, Overview] = field(default_factory=dict)
+    _overviews: dict[Path, CheckSummary] = field(default_factory=dict)
     _baselines: dict[Path, Baseline] = field(default_factory=dict)
 
     def run(self, targets: list[Target]) -> None:
@@ -99,9 +99,9 @@ class CheckCommand:
                 self._report(target, finding)
         return None
 
-    def _overview(self, target: Target) -> Overview:
+    def _overview(self, target: Target) -> CheckSummary:
         if (root := target.workspace.root) not in self._overviews:
-            self._overviews[root] = Overview(target.workspace)
+            self._overviews[root] = CheckSummary(target.workspace)
             # A broken baseline is reported even while there is nothing to hide.
             read_baseline(root)
             if self.baseline:

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 from docshift.cli.output import Output
 from docshift.cli.targets import Target
 from docshift.errors import ModelError, SourceError
-from docshift.models.interface import Check, Slot
+from docshift.lint.findings import Finding
+from docshift.lint.fixes.readings import Safety, chosen, find_fixes
+from docshift.models.interface import CancelCheck, Model, Slot
 from docshift.syntax.source import SourceFile, decode_source
 from docshift.syntax.symbols import Symbol
-from docshift.writer.document import Document
+from docshift.workspace.document import Document
 from docshift.writer.edits import Edit, apply_what_holds
-from docshift.writer.findings import Finding
-from docshift.writer.fixes import Safety, chosen, find_fixes
 
 if TYPE_CHECKING:
-    from docshift.writer.pipeline import Writer
+    from docshift.engine import Engine
 
 
 @dataclass
@@ -27,7 +27,7 @@ class _Unreachable:
 
     error: ModelError
 
-    def fill(self, prefix: str, slots: Sequence[Slot], check: Check) -> list[str]:
+    def fill(self, prefix: str, slots: Sequence[Slot], check: CancelCheck) -> list[str]:
         raise self.error
 
 
@@ -89,7 +89,9 @@ class Fixer:
         self._withheld += sum(fix.safety is Safety.LIKELY and not self.unsafe for fix in readings)
         if not (fixes := chosen(readings, self.unsafe)):
             return None
-        draft = self._writer.mend(document, symbol, fixes, progress)
+        from docshift.lint.fixes.apply import apply_fixes  # A plain check does without it.
+
+        draft = apply_fixes(self._engine.docs(document, progress=progress).reviser(symbol), fixes)
         for error in dict.fromkeys(draft.refused.values()):
             self._failed(target, symbol, error)
         made = [fix for fix in fixes if fix not in draft.refused]
@@ -100,8 +102,8 @@ class Fixer:
         self, target: Target, document: Document, symbol: Symbol
     ) -> tuple[Edit, list[str]] | None:
         try:
-            self._writer.prepare(self.output.downloading)
-            draft = self._writer.draft(document, symbol)
+            self._engine.connect(self.output.downloading)
+            draft = self._engine.docs(document).draft(symbol)
         except (SourceError, ModelError) as error:
             self._failed(target, symbol, error)
             return None
@@ -121,14 +123,17 @@ class Fixer:
             self._note(target, symbol, f"not fixed: {error}")
         else:
             self.output.error(f"{error}; only the fixes that need no model are made")
-            self._writer.use(_Unreachable(error))
+            self._engine = self._new_engine(_Unreachable(error))
 
     def _note(self, target: Target, symbol: Symbol, message: str) -> None:
         self.output.note(f"{target.name}:{symbol.line}: {symbol.qualified_name}: {message}")
 
     @cached_property
-    def _writer(self) -> "Writer":
-        from docshift.models.choice import choose_model
-        from docshift.writer.pipeline import Writer
+    def _engine(self) -> "Engine":
+        return self._new_engine(None)
 
-        return Writer(choose_model(*self.model), warn=self.output.warn)
+    def _new_engine(self, model: Model | None) -> "Engine":
+        from docshift.engine import Engine
+        from docshift.models.choice import choose_model
+
+        return Engine(choose_model(*self.model), model, self.output.warn)

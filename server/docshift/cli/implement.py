@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from docshift.cli.output import Output
 from docshift.cli.records import record
 from docshift.cli.targets import Target
+from docshift.engine import Engine
 from docshift.errors import SourceError
 from docshift.syntax.source import SourceFile, read_source
-from docshift.writer.document import Document
-from docshift.writer.implement import apply_body, require_stub
-from docshift.writer.pipeline import Writer
+from docshift.workspace.document import Document
+from docshift.writer.bodies.checks import apply_body, require_stub
 
 
 @dataclass
 class ImplementCommand:
-    writer: Writer
+    engine: Engine
     output: Output
     diff: bool
     json: bool
@@ -38,9 +38,9 @@ class ImplementCommand:
                 continue
             try:
                 require_stub(parsed, symbol)
-                self.writer.prepare(self.output.downloading)
+                self.engine.connect(self.output.downloading)
                 document = Document(target.workspace, target.path, parsed, source.encoding)
-                draft = self.writer.implement(document, symbol)
+                draft = self.engine.bodies(document).draft(symbol)
                 source.check_storable(draft.edit.text)
                 parsed, _ = apply_body(parsed, draft.edit)
             except SourceError as error:

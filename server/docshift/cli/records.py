@@ -3,7 +3,7 @@
 from typing import Any
 
 from docshift.syntax.encoding import disk_path
-from docshift.writer.pipeline import Draft
+from docshift.writer.drafts import Draft
 
 
 def record(path: str, draft: Draft) -> dict[str, Any]:

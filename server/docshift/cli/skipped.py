@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from docshift.workspace.folders import BUILT, GENERATED, VENDORED
+from docshift.workspace.discovery.folders import BUILT, GENERATED, VENDORED
 
 # These are judged from a name, and can be wrong, so the folders are listed.
 _LISTED = (VENDORED, GENERATED, BUILT)

@@ -9,11 +9,11 @@ from docshift.cli.output import Output, shown
 from docshift.errors import SettingsError
 from docshift.syntax.source import SourceFile, decode_source, read_bytes
 from docshift.syntax.symbols import Symbol
-from docshift.workspace.changes import Changes
-from docshift.workspace.domain import find_root
-from docshift.workspace.folders import GENERATED
-from docshift.workspace.generated import is_generated
-from docshift.workspace.scan import EXCLUDED, Skip, is_excluded, scan
+from docshift.workspace.discovery.changes import Changes
+from docshift.workspace.discovery.domain import find_root
+from docshift.workspace.discovery.folders import GENERATED
+from docshift.workspace.discovery.generated import is_generated
+from docshift.workspace.discovery.scan import EXCLUDED, Skip, is_excluded, scan
 from docshift.workspace.workspace import Workspace
 
 
@@ -44,7 +44,7 @@ def existing(path: Path) -> Path:
 
 def open_workspace(root: Path, output: Output) -> tuple[Workspace, list[str]]:
     """Open and refresh a workspace. Also give a message for each file that cannot be read."""
-    workspace = Workspace(root, output.warn)
+    workspace = Workspace(root)
     for warning in (*workspace.domain.warnings, *workspace.settings.warnings):
         output.warn(warning)
     return workspace, workspace.refresh(output.counter("Indexing"))

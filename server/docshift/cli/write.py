@@ -6,19 +6,21 @@ from docshift.cli.output import Output
 from docshift.cli.records import record
 from docshift.cli.skipped import counted
 from docshift.cli.targets import Selector, Target
+from docshift.engine import Engine
 from docshift.errors import SourceError
 from docshift.syntax.source import SourceFile
 from docshift.syntax.symbols import Symbol
-from docshift.writer.document import Document
+from docshift.workspace.document import Document
+from docshift.writer.drafts import DocDraft
 from docshift.writer.edits import apply_what_holds
-from docshift.writer.pipeline import Draft, Writer
+from docshift.writer.generator import only
 
 _HINT = " `--all` adds the kinds of symbol that this repository leaves out."
 
 
 @dataclass
 class WriteCommand:
-    writer: Writer
+    engine: Engine
     selector: Selector
     output: Output
     diff: bool
@@ -38,7 +40,7 @@ class WriteCommand:
             if not self.output.failed:
                 self.output.note("Nothing to document." + _HINT * hint)
             return
-        self.writer.prepare(self.output.downloading)
+        self.engine.connect(self.output.downloading)
         total = sum(counts)
         for target in pending:
             self._write_file(target, total)
@@ -64,11 +66,12 @@ class WriteCommand:
         document = Document(target.workspace, target.path, source.parsed, source.encoding)
         drafts = []
         try:
+            results = self.engine.docs(document).draft_all(symbols)
             for symbol in symbols:
                 self.output.counter("Writing")(self._drafted, total)
                 self._drafted += 1
                 try:
-                    draft = self.writer.draft(document, symbol)
+                    draft = only([next(results)])
                     source.check_storable(draft.edit.text)
                     drafts.append(draft)
                 except SourceError as error:
@@ -79,7 +82,7 @@ class WriteCommand:
             except SourceError as error:
                 self.output.error(f"{target.name}: {error}")
 
-    def _deliver(self, target: Target, source: SourceFile, drafts: list[Draft]) -> None:
+    def _deliver(self, target: Target, source: SourceFile, drafts: list[DocDraft]) -> None:
         result, refused = apply_what_holds(source.parsed, [draft.edit for draft in drafts])
         for number, reason in refused.items():
             self._decline(target, drafts[number].edit.symbol, reason)
@@ -88,8 +91,7 @@ class WriteCommand:
         target.workspace.ledger.record((d.edit.symbol.qualified_name, d.edit.content) for d in kept)
         if self.json:
             for draft in kept:
-                summary = draft.doc.summary if draft.doc else ""
-                doc = {"summary": summary, "doc": draft.edit.content}
+                doc = {"summary": draft.doc.summary, "doc": draft.edit.content}
                 self.output.record({**record(target.name, draft), **doc})
         elif self.diff:
             self.output.diff(target.name, source.raw, source.encode(result.text))

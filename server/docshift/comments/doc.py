@@ -45,3 +45,8 @@ class Doc:
     def prose(self) -> str:
         """The summary, and the text of every entry."""
         return " ".join([self.summary, *(e.text for name in SECTIONS for e in self.section(name))])
+
+
+def entry_name(entry: Entry) -> str:
+    """Give the name of an entry's parameter, without the marks that authors put around it."""
+    return entry.name.strip(" .,:[]`").replace("\\", "")

@@ -4,16 +4,18 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from docshift.engine import Engine
 from docshift.errors import SourceError
+from docshift.lint.fixes.apply import apply_fixes
+from docshift.lint.fixes.readings import chosen, find_fixes
 from docshift.lsp.diagnostics import current_findings
 from docshift.lsp.job import Job
 from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
-from docshift.writer.document import Document
-from docshift.writer.edits import Edit, apply_what_holds, over_doc, place, verify
-from docshift.writer.fixes import chosen, find_fixes
-from docshift.writer.implement import apply_body, place_body, require_stub
-from docshift.writer.pipeline import Draft, Writer
+from docshift.workspace.document import Document
+from docshift.writer.bodies.checks import apply_body, require_stub
+from docshift.writer.drafts import Draft, RevisedDoc
+from docshift.writer.edits import Edit, apply_what_holds, verify
 
 Placed = list[tuple[Symbol, Draft]]
 
@@ -26,26 +28,31 @@ class Action:
     absent: str  # what to say where it does not apply
     # The symbol to act on, given the innermost at the cursor.
     choose: Callable[[Parsed, Symbol], Symbol | None]
-    draft: Callable[[Writer, Document, Symbol, Job], Draft]
+    draft: Callable[[Engine, Document, Symbol, Job], Draft]
     # The verified edits that put drafts at their symbols, which may have moved since.
     settle: Callable[[Parsed, Placed], list[Edit]]
     previews: Callable[[Draft], bool] = lambda _: False
 
 
-def _with_model(
-    write: Callable[..., Draft],
-) -> Callable[[Writer, Document, Symbol, Job], Draft]:
-    def draft(writer: Writer, document: Document, symbol: Symbol, job: Job) -> Draft:
-        writer.prepare(job.downloading)
-        return write(writer, document, symbol, job.check)
-
-    return draft
+def _write_doc(engine: Engine, document: Document, symbol: Symbol, job: Job) -> Draft:
+    engine.connect(job.downloading)
+    return engine.docs(document, job.check).draft(symbol)
 
 
-def mending(title: str = "") -> Callable[[Writer, Document, Symbol, Job], Draft]:
+def _rewrite_doc(engine: Engine, document: Document, symbol: Symbol, job: Job) -> Draft:
+    engine.connect(job.downloading)
+    return engine.docs(document, job.check).rewrite(symbol)
+
+
+def _write_body(engine: Engine, document: Document, symbol: Symbol, job: Job) -> Draft:
+    engine.connect(job.downloading)
+    return engine.bodies(document, job.check).draft(symbol)
+
+
+def mending(title: str = "") -> Callable[[Engine, Document, Symbol, Job], Draft]:
     """Make a doc's safe fixes, or else the one fix that the user chose by its title."""
 
-    def draft(writer: Writer, document: Document, symbol: Symbol, job: Job) -> Draft:
+    def draft(engine: Engine, document: Document, symbol: Symbol, job: Job) -> Draft:
         if not (failures := [finding.test for finding in current_findings(document, symbol)]):
             raise SourceError("nothing in it is stale")
         readings = find_fixes(document, symbol, failures)
@@ -53,7 +60,8 @@ def mending(title: str = "") -> Callable[[Writer, Document, Symbol, Job], Draft]
         if not fixes:
             unsure = "no fix is certain; choose one of its quick fixes"
             raise SourceError("that fix no longer applies" if title else unsure)
-        mended = writer.mend(document, symbol, fixes, job.downloading, job.check)
+        writer = engine.docs(document, job.check, job.downloading)
+        mended = apply_fixes(writer.reviser(symbol), fixes)
         if len(mended.refused) == len(fixes):
             raise mended.refused[fixes[0]]
         return mended
@@ -75,14 +83,8 @@ def _with_doc(parsed: Parsed, symbol: Symbol) -> Symbol | None:
     return _with_doc(parsed, symbol.parent) if inner and symbol.parent else None
 
 
-def _doc_edit(parsed: Parsed, symbol: Symbol, draft: Draft) -> Edit:
-    if draft.doc is None:
-        return over_doc(symbol, draft.text, draft.edit.dropped)
-    return replace(place(parsed, symbol, draft.text, draft.gap), dropped=draft.edit.dropped)
-
-
 def _settle_docs(parsed: Parsed, placed: Placed) -> list[Edit]:
-    edits = [_doc_edit(parsed, symbol, draft) for symbol, draft in placed]
+    edits = [draft.edit_at(parsed, symbol) for symbol, draft in placed]
     if len(edits) == 1:
         verify(parsed, edits[0])
         return edits
@@ -99,7 +101,7 @@ def _documented_stub(parsed: Parsed, symbol: Symbol) -> Symbol | None:
 
 def _settle_body(parsed: Parsed, placed: Placed) -> list[Edit]:
     ((symbol, draft),) = placed
-    edit = place_body(parsed, symbol, draft.text)
+    edit = draft.edit_at(parsed, symbol)
     apply_body(parsed, edit)
     return [edit]
 
@@ -110,7 +112,7 @@ WRITE_DOC = Action(
     product="doc",
     absent="there is no function or class without a doc here.",
     choose=_without_doc,
-    draft=_with_model(Writer.draft),
+    draft=_write_doc,
     settle=_settle_docs,
 )
 WRITE_FILE = replace(
@@ -126,7 +128,7 @@ IMPLEMENT = Action(
     product="body",
     absent="there is no function here that has a doc and only a placeholder for a body.",
     choose=_documented_stub,
-    draft=_with_model(Writer.implement),
+    draft=_write_body,
     settle=_settle_body,
     previews=lambda _: True,
 )
@@ -144,7 +146,7 @@ REWRITE = replace(
     command="docshift.rewriteDoc",
     title="Rewrite doc comment",
     product="new doc",
-    draft=_with_model(Writer.rewrite),
-    previews=lambda draft: draft.doc is None,  # It replaces a person's words.
+    draft=_rewrite_doc,
+    previews=lambda draft: isinstance(draft, RevisedDoc),  # It replaces a person's words.
 )
 ACTIONS = (WRITE_DOC, IMPLEMENT, MEND, REWRITE)

@@ -2,21 +2,22 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
 from lsprotocol import types
 
 from docshift.errors import EXPECTED, Cancelled, SourceError, describe
+from docshift.lint.fixes.apply import FixedDoc
 from docshift.lsp.actions import MEND, WRITE_FILE, Action, mending
 from docshift.lsp.buffers import Anywhere, Buffer, Place
 from docshift.lsp.delivery import deliver
 from docshift.lsp.job import Job, in_thread
 from docshift.lsp.session import Session
 from docshift.syntax.symbols import Symbol
-from docshift.writer.document import Document
-from docshift.writer.pipeline import Draft
+from docshift.workspace.document import Document
+from docshift.writer.drafts import DocDraft, Draft
 
 _WARNING = types.MessageType.Warning
 
@@ -44,9 +45,12 @@ def command_for(action: Action) -> Callable[[Session, Place], Awaitable[None]]:
             with _claiming(ls, claim, f"no {action.product} for {symbol.name}"):
                 async with Job(ls, f"Writing the {action.product} of {symbol.name}") as job:
                     document = await job.wait(asyncio.ensure_future(ls.document(at.uri, buffer)))
-                    draft = await _draft(ls, at.uri, action, document, symbol, job)
+                    draft = await in_thread(lambda: action.draft(ls.engine, document, symbol, job))
+                    job.check()
+                    await _noted(ls, at.uri, document, draft)
                 await deliver(ls, at.uri, action, [draft], buffer)
-                for reason in dict.fromkeys(map(describe, draft.refused.values())):
+                refused = draft.refused.values() if isinstance(draft, FixedDoc) else ()
+                for reason in dict.fromkeys(map(describe, refused)):
                     ls.tell(f"{symbol.name} is only partly updated: {reason}", _WARNING)
                 if draft.examples:  # Else no model may have been needed, and none is started.
                     ls.build_vectors(document.workspace)
@@ -67,14 +71,15 @@ async def write_file(ls: Session, at: Anywhere) -> None:
         async with Job(ls, "Documenting the file", measured=True) as job:
             document = await job.wait(asyncio.ensure_future(ls.document(at.uri, buffer)))
             symbols = await in_thread(lambda: _lacking(document))
-            for number, symbol in enumerate(symbols):
-                job.report(f"{number + 1} of {len(symbols)}", 100 * number // len(symbols))
-                try:
-                    drafts.append(await _draft(ls, at.uri, WRITE_FILE, document, symbol, job))
-                except SourceError as error:
-                    declined.append(f"{symbol.name} ({error})")
-                except Cancelled:
-                    break
+            results = ls.engine.docs(document, job.check, job.downloading).draft_all(symbols)
+            with suppress(Cancelled):
+                for number, symbol in enumerate(symbols):
+                    job.report(f"{number + 1} of {len(symbols)}", 100 * number // len(symbols))
+                    result = await in_thread(partial(next, results))
+                    if isinstance(result, SourceError):
+                        declined.append(f"{symbol.name} ({result})")
+                    else:
+                        drafts.append(await _noted(ls, at.uri, document, result))
         if declined or not symbols:
             ls.tell(f"no doc for {', '.join(declined)}." if declined else WRITE_FILE.absent)
         if drafts:
@@ -91,7 +96,7 @@ def _lacking(document: Document) -> list[Symbol]:
 def _claiming(ls: Session, claim: tuple[str, str, int], failure: str) -> Iterator[None]:
     """Keep a second request for the same thing away, and tell the user if this one fails."""
     ls.writing.add(claim)
-    ls.rehearsal.stop()
+    ls.prefetcher.stop()
     try:
         yield
     except Cancelled:
@@ -102,15 +107,10 @@ def _claiming(ls: Session, claim: tuple[str, str, int], failure: str) -> Iterato
         ls.writing.discard(claim)
 
 
-async def _draft(
-    ls: Session, uri: str, action: Action, document: Document, symbol: Symbol, job: Job
-) -> Draft:
-    def write() -> Draft:
-        draft = action.draft(ls.writer, document, symbol, job)
-        job.check()
-        if draft.doc:
-            document.workspace.ledger.record([(symbol.qualified_name, draft.text)])
-        return draft
-
-    ls.remember(uri, draft := await in_thread(write))
+async def _noted(ls: Session, uri: str, document: Document, draft: Draft) -> Draft:
+    """Remember a draft's examples, and record a new doc as Docshift's own."""
+    if isinstance(draft, DocDraft):
+        written = [(draft.edit.symbol.qualified_name, draft.text)]
+        await in_thread(lambda: document.workspace.ledger.record(written))
+    ls.remember(uri, draft)
     return draft

@@ -11,8 +11,8 @@ from docshift.lsp.job import in_thread
 from docshift.lsp.session import Session, as_message
 from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
+from docshift.writer.drafts import Draft
 from docshift.writer.edits import Edit
-from docshift.writer.pipeline import Draft
 
 
 async def deliver(

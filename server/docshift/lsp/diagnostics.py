@@ -6,15 +6,15 @@ import logging
 from lsprotocol import types
 
 from docshift.errors import EXPECTED, describe
+from docshift.lint.findings import Finding, findings
 from docshift.lsp.buffers import Buffer
 from docshift.lsp.job import in_thread
 from docshift.lsp.session import Session
 from docshift.lsp.switches import is_on
 from docshift.syntax.symbols import Symbol
-from docshift.workspace.generated import is_generated
-from docshift.workspace.scan import is_left_out
-from docshift.writer.document import Document
-from docshift.writer.findings import Finding, findings
+from docshift.workspace.discovery.generated import is_generated
+from docshift.workspace.discovery.scan import is_left_out
+from docshift.workspace.document import Document
 
 SOURCE = "Docshift"
 _PAUSE_SECONDS = 0.4  # A signature that is being typed is not yet stale.

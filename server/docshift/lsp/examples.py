@@ -9,8 +9,8 @@ from docshift.lsp.buffers import Place
 from docshift.lsp.job import in_thread
 from docshift.lsp.session import Session, as_message
 from docshift.syntax.encoding import disk_path
-from docshift.writer.compose import EXAMPLES
-from docshift.writer.opener import find_opener, typed_mark
+from docshift.writer.docs.compose import EXAMPLES
+from docshift.writer.docs.opener import find_opener, typed_mark
 
 COMMAND = "docshift.showExamples"
 TITLE = "Show the examples behind this doc"
@@ -29,7 +29,7 @@ async def listed(ls: Session, at: Any) -> list[dict[str, Any]]:
         examples = ls.shown.get((at.uri, symbol.qualified_name))
         if examples is None:
             document = await ls.document(at.uri, buffer, opener.parsed if opener else None)
-            examples = await in_thread(lambda: ls.writer.examples_for_doc(document, symbol))
+            examples = await in_thread(lambda: ls.engine.docs(document).examples(symbol))
     except DocshiftError:
         return []
     return [

@@ -13,7 +13,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from docshift.errors import Cancelled
-from docshift.models.daemon import in_daemon
+from docshift.threads import in_daemon
 
 T = TypeVar("T")
 

@@ -11,14 +11,14 @@ from typing import Any
 from lsprotocol import types
 
 from docshift.errors import EXPECTED
-from docshift.lsp import adapting, commands, diagnostics, examples, offers, suggestions
+from docshift.lsp import code_actions, commands, diagnostics, examples, suggestions, training
 from docshift.lsp.actions import ACTIONS, MEND, WRITE_FILE
 from docshift.lsp.buffers import Buffer
 from docshift.lsp.job import in_thread
 from docshift.lsp.session import Session
-from docshift.lsp.typed import TypedVersions
+from docshift.lsp.typed_versions import TypedVersions
+from docshift.status import status
 from docshift.syntax.languages import BY_EDITOR_ID, language_of
-from docshift.writer.status import status
 
 
 def _initialize(ls: Session, params: types.InitializeParams) -> None:
@@ -43,7 +43,7 @@ def _changed(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
     if buffer := ls.buffers.get(uri := params.text_document.uri):
         ls.buffers[uri] = buffer.changed(params)
         ls.typed[uri].replaced(buffer.text)
-        ls.rehearsal.stop()
+        ls.prefetcher.stop()
         diagnostics.schedule(ls, uri)
 
 
@@ -55,7 +55,7 @@ def _closed(ls: Session, params: types.DidCloseTextDocumentParams) -> None:
     ls.buffers.pop(uri := params.text_document.uri, None)
     ls.typed.pop(uri, None)
     ls.shown = {key: shown for key, shown in ls.shown.items() if key[0] != uri}
-    ls.rehearsal.stop()
+    ls.prefetcher.stop()
     diagnostics.schedule(ls, uri)
 
 
@@ -71,7 +71,7 @@ async def _status(ls: Session, params: Any) -> dict[str, Any] | None:
     path, root = ls.locate(params.uri)
     try:
         workspace = await asyncio.shield(ls.workspaces.get(root))
-        return await in_thread(lambda: status(workspace, path, buffer.language, ls.writer))
+        return await in_thread(lambda: status(workspace, path, buffer.language, ls.engine))
     except EXPECTED:  # Asking for a doc shows the reason.
         return None
 
@@ -83,8 +83,8 @@ def create_server() -> Session:
     server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_changed)
     server.feature(types.TEXT_DOCUMENT_DID_SAVE)(_saved)
     server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_closed)
-    actions = types.CodeActionOptions(code_action_kinds=offers.KINDS)
-    server.feature(types.TEXT_DOCUMENT_CODE_ACTION, actions)(offers.offer)
+    actions = types.CodeActionOptions(code_action_kinds=code_actions.KINDS)
+    server.feature(types.TEXT_DOCUMENT_CODE_ACTION, actions)(code_actions.offer)
     # No typed character opens a list: an editor selects its first item, which then takes Enter.
     inline, listed = types.InlineCompletionOptions(), types.CompletionOptions()
     server.feature(types.TEXT_DOCUMENT_INLINE_COMPLETION, inline)(suggestions.ghost_text)
@@ -95,7 +95,7 @@ def create_server() -> Session:
     server.command(WRITE_FILE.command)(commands.write_file)
     server.command(examples.COMMAND)(examples.choose_and_show)
     server.feature("docshift/examples")(examples.listed)
-    server.command(adapting.COMMAND)(adapting.train)
+    server.command(training.COMMAND)(training.train)
     server.feature("docshift/status")(_status)
     return server
 

@@ -13,19 +13,20 @@ from pygls.uris import to_fs_path
 
 from docshift import __version__
 from docshift.cache import cache_folder
+from docshift.engine import Engine
 from docshift.errors import EXPECTED, Cancelled, describe
 from docshift.lsp.buffers import Buffer
 from docshift.lsp.job import Job, in_thread
-from docshift.lsp.rehearsal import Rehearsal
-from docshift.lsp.typed import TypedVersions
+from docshift.lsp.prefetch import Prefetcher
+from docshift.lsp.typed_versions import TypedVersions
 from docshift.lsp.workspaces import Workspaces
 from docshift.models.choice import choose_model
 from docshift.syntax.parse import Parsed
-from docshift.workspace.domain import find_root
-from docshift.workspace.example import Example
+from docshift.workspace.discovery.domain import find_root
+from docshift.workspace.document import Document
+from docshift.workspace.index.example import Example
 from docshift.workspace.workspace import Workspace
-from docshift.writer.document import Document
-from docshift.writer.pipeline import Draft, Writer
+from docshift.writer.drafts import Draft
 
 _REMEMBERED = 500  # docs whose examples can be shown
 
@@ -36,8 +37,8 @@ class Session(LanguageServer):
         self.buffers: dict[str, Buffer] = {}
         self.typed: dict[str, TypedVersions] = {}
         self.writing: set[tuple[str, str, int]] = set()  # each a file, a name and its line
-        self.workspaces = Workspaces(lambda: reindexed(self), cache(self._warn))
-        self.rehearsal = Rehearsal()
+        self.workspaces = Workspaces(lambda: reindexed(self))
+        self.prefetcher = Prefetcher()
         self.checking: dict[str, asyncio.Task[None]] = {}
         self.shown: dict[tuple[str, str], list[Example]] = {}  # for each file and symbol
         self.suggested: tuple[str, int] | None = None  # the text that last got ghost text
@@ -47,8 +48,8 @@ class Session(LanguageServer):
         self.loop: asyncio.AbstractEventLoop | None = None
 
     @cached_property
-    def writer(self) -> Writer:
-        return Writer(choose_model(), warn=self._warn)
+    def engine(self) -> Engine:
+        return Engine(choose_model(), warn=self._warn)
 
     def status_changed(self) -> None:
         self.protocol.notify("docshift/statusChanged", {})
@@ -97,14 +98,16 @@ class Session(LanguageServer):
     async def _embed(self, workspace: Workspace) -> None:
         try:
             if await in_thread(workspace.vectors.ready):  # Little is left, so no progress is shown.
-                await in_thread(lambda: self.writer.build_vectors(workspace))
+                await in_thread(lambda: self.engine.retriever.build_vectors(workspace))
             elif await in_thread(workspace.vectors.missing):
                 async with Job(self, "Indexing similar code") as job:
-                    build = partial(self.writer.build_vectors, downloading=job.downloading)
+                    build = partial(
+                        self.engine.retriever.build_vectors, downloading=job.downloading
+                    )
                     await in_thread(lambda: build(workspace, check=job.check))
         except (Cancelled, *EXPECTED) as error:
             logging.getLogger(__name__).warning("retrieving without vectors: %s", describe(error))
-        self.rehearsal.repeat()
+        self.prefetcher.repeat()
 
     def report_server_error(
         self, error: Exception, source: type[PyglsError | JsonRpcException]

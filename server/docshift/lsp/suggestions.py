@@ -12,9 +12,9 @@ from docshift.lsp.job import Job, in_thread
 from docshift.lsp.session import Session
 from docshift.lsp.switches import is_on
 from docshift.models.download import never_download
+from docshift.writer.docs.opener import Opener, find_opener, typed_mark
+from docshift.writer.drafts import DocDraft
 from docshift.writer.edits import verify
-from docshift.writer.opener import Opener, find_opener, typed_mark
-from docshift.writer.pipeline import Draft
 
 _WORDINGS = 3  # to cycle through, when the user asks for more
 
@@ -108,14 +108,14 @@ async def _docs(ls: Session, begun: _Begun, job: Job, count: int) -> list[str]:
 
     def write() -> None:
         for _ in range(count):
-            said = [draft.doc.summary for draft in drafts if draft.doc]
-            draft = ls.writer.draft(document, symbol, check, unlike=said)
+            said = [draft.doc.summary for draft in drafts]
+            draft = ls.engine.docs(document, check).draft(symbol, unlike=said)
             verify(opener.parsed, draft.edit)
             document.workspace.ledger.record([(symbol.qualified_name, draft.text)])
             drafts.append(draft)
 
-    drafts: list[Draft] = []
-    ls.rehearsal.stop()
+    drafts: list[DocDraft] = []
+    ls.prefetcher.stop()
     try:
         if not await in_thread(lambda: _has_model(ls)):
             ls.tell_once("the model is not downloaded yet. Ask for one doc, and it will be.")
@@ -136,6 +136,6 @@ async def _docs(ls: Session, begun: _Begun, job: Job, count: int) -> list[str]:
 def _has_model(ls: Session) -> bool:
     """A keystroke never starts a download."""
     try:
-        return bool(ls.writer.prepare(never_download))
+        return bool(ls.engine.connect(never_download))
     except Cancelled:
         return False

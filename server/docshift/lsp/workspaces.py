@@ -15,9 +15,8 @@ _log = logging.getLogger(__name__)
 
 
 class Workspaces:
-    def __init__(self, changed: Callable[[], None], warn: Callable[[str], None]) -> None:
+    def __init__(self, changed: Callable[[], None]) -> None:
         self._changed = changed
-        self._warn = warn
         self._opened: dict[Path, asyncio.Future[Workspace]] = {}
         self._checked: dict[Path, float] = {}
         self._refreshes: dict[Path, asyncio.Task[None]] = {}
@@ -27,7 +26,7 @@ class Workspaces:
         """Give a workspace, which is done once it has been indexed for the first time."""
         opened = self._opened.get(root)
         if opened is None or (opened.done() and opened.exception()):
-            opened = self._opened[root] = in_thread(lambda: _open(root, self._warn))
+            opened = self._opened[root] = in_thread(lambda: _open(root))
             opened.add_done_callback(lambda done: done.exception() or self._changed())
             self._checked[root] = time.monotonic()
         elif time.monotonic() - self._checked[root] > _FRESH_SECONDS:
@@ -54,8 +53,8 @@ class Workspaces:
         self._changed()
 
 
-def _open(root: Path, warn: Callable[[str], None]) -> Workspace:
-    workspace = Workspace(root, warn)
+def _open(root: Path) -> Workspace:
+    workspace = Workspace(root)
     warnings = (*workspace.domain.warnings, *workspace.settings.warnings)
     for problem in (*warnings, *workspace.refresh()):
         _log.warning("%s", problem)

@@ -23,6 +23,10 @@ _WEIGHTS = (
 _OTHER_EXPORTS = ["onnx/*.json", "onnx/*.txt", "onnx/*.model", "openvino/*", "runs/*", "original/*"]
 
 
+def no_progress(*_: object) -> None:
+    """Report progress to nobody."""
+
+
 def never_download(*_: object) -> None:
     """As the progress of a download, this stops it before anything is sent."""
     raise Cancelled

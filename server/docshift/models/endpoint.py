@@ -15,8 +15,8 @@ import openai
 
 from docshift.errors import ModelError, describe
 from docshift.models.choice import host_of
-from docshift.models.daemon import in_daemon
-from docshift.models.interface import ONE_SENTENCE, TEMPERATURE, Check, Slot
+from docshift.models.interface import ONE_SENTENCE, TEMPERATURE, CancelCheck, Slot
+from docshift.threads import in_daemon
 
 _SECONDS = 120  # for one answer
 _AT_ONCE = 4
@@ -51,7 +51,7 @@ class Endpoint:
             http_client=openai.DefaultHttpxClient(trust_env=not _is_this_machine(url)),
         )
 
-    def fill(self, prefix: str, slots: Sequence[Slot], check: Check) -> list[str]:
+    def fill(self, prefix: str, slots: Sequence[Slot], check: CancelCheck) -> list[str]:
         abandoned = threading.Event()
         texts: list[str] = []
         try:
@@ -62,7 +62,7 @@ class Endpoint:
             abandoned.set()
         return texts
 
-    def _finish(self, jobs: Sequence[Callable[[], str]], check: Check) -> list[str]:
+    def _finish(self, jobs: Sequence[Callable[[], str]], check: CancelCheck) -> list[str]:
         """The client's own timeout starts again with each retry, and with each byte."""
         futures, deadline = list(map(in_daemon, jobs)), time.monotonic() + _SECONDS
         while wait(futures, timeout=0.05).not_done:

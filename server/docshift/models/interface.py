@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 # Called often during long work. It raises `Cancelled` to stop that work.
-Check = Callable[[], None]
+CancelCheck = Callable[[], None]
 
 
 # Raise it when a runtime would answer differently: converted models and kept answers go stale.
@@ -35,5 +35,9 @@ class Slot:
 
 
 class Model(Protocol):
-    def fill(self, prefix: str, slots: Sequence[Slot], check: Check) -> list[str]:
+    def fill(self, prefix: str, slots: Sequence[Slot], check: CancelCheck) -> list[str]:
         """Continue `prefix + slot.cue` for each slot, until it is finished or out of tokens."""
+
+
+def never_cancelled() -> None:
+    """The `CancelCheck` of work that nobody can cancel."""

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from docshift.syntax.leading import Marker, doc_above, placement_above
+from docshift.syntax.leading_comments import Marker, doc_above, placement_above
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope
 from docshift.syntax.symbols import Symbol

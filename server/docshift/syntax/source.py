@@ -2,15 +2,15 @@
 
 import os
 import shutil
-import tempfile
-import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from filelock import FileLock
 
+from docshift.atomic import replacing
 from docshift.cache import cache_folder
 from docshift.errors import SourceError, describe
 from docshift.syntax.encoding import read_bom, stand_ins
@@ -18,7 +18,6 @@ from docshift.syntax.languages import BY_SUFFIX, language_of
 from docshift.syntax.limits import check_size
 from docshift.syntax.parse import Parsed
 
-_LONGEST_SAVE = 60  # seconds
 _NOT_ASCII = bytes(range(0x80, 0x100))
 
 
@@ -73,11 +72,9 @@ class SourceFile:
         """Save new text atomically, keeping the encoding, permissions, owner and any symlink."""
         real = self.path.resolve()
         try:
-            _sweep(real.parent)
-            descriptor, name = tempfile.mkstemp(".tmp", ".docshift-", real.parent)
-            scratch = Path(name)
-            try:
-                with os.fdopen(descriptor, "wb") as file:
+            with replacing(real, self._still_unchanged(real)) as scratch:
+                scratch.touch(0o600, exist_ok=False)
+                with scratch.open("wb") as file:
                     file.write(self.encode(text))
                     file.flush()
                     os.fsync(file.fileno())
@@ -85,22 +82,15 @@ class SourceFile:
                     os.chown(scratch, real.stat().st_uid, real.stat().st_gid)
                 shutil.copystat(real, scratch)
                 os.utime(scratch)
-                with FileLock(cache_folder("process") / "saving.lock"):
-                    if real.read_bytes() != self.raw:
-                        raise SourceError("changed on disk in the meantime; left as it is")
-                    scratch.replace(real)
-            finally:
-                scratch.unlink(missing_ok=True)
         except OSError as error:
             raise SourceError(f"cannot save: {describe(error)}") from error
 
-
-def _sweep(folder: Path) -> None:
-    """Delete the scratch files of saves that were killed."""
-    for file in folder.glob(".docshift-????????.tmp"):
-        with suppress(OSError):
-            if time.time() - file.lstat().st_mtime > _LONGEST_SAVE:
-                file.unlink()
+    @contextmanager
+    def _still_unchanged(self, real: Path) -> Iterator[None]:
+        with FileLock(cache_folder("process") / "saving.lock"):
+            if real.read_bytes() != self.raw:
+                raise SourceError("changed on disk in the meantime; left as it is")
+            yield
 
 
 def read_source(path: Path) -> SourceFile:

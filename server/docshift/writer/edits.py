@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from tree_sitter import Node
 
-from docshift.comments.words import require_kept
+from docshift.comments.editing.kept_words import require_kept
 from docshift.errors import SourceError
 from docshift.syntax.parse import Parsed
 from docshift.syntax.recovery import error_spans

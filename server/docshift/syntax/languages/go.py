@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from docshift.syntax.declaration import declare
 from docshift.syntax.language import Language
-from docshift.syntax.leading import Marker
+from docshift.syntax.leading_comments import Marker
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope, field_text, parts, text
 from docshift.syntax.symbols import Param, Placement, Symbol

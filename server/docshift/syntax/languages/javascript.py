@@ -11,7 +11,7 @@ from docshift.syntax.language import Language
 from docshift.syntax.languages.javascript_facts import read_facts
 from docshift.syntax.languages.javascript_types import type_from_use
 from docshift.syntax.languages.typescript_gaps import respelt
-from docshift.syntax.leading import Marker, doc_above, opens_with, placement_above
+from docshift.syntax.leading_comments import Marker, doc_above, opens_with, placement_above
 from docshift.syntax.lines import Lines
 from docshift.syntax.modules import script_module
 from docshift.syntax.nodes import Scope, comment, field_text, parts, text, type_names

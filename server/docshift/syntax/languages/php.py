@@ -5,7 +5,7 @@ from tree_sitter import Node
 
 from docshift.syntax.declaration import declare
 from docshift.syntax.language import Language
-from docshift.syntax.leading import Marker, opens_with
+from docshift.syntax.leading_comments import Marker, opens_with
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope, child, field_text, parts, text, type_names
 from docshift.syntax.raises import escaping

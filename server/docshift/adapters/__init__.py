@@ -1,0 +1,1 @@
+"""Per-workspace LoRA adapters: their store, selection, sharing and training."""

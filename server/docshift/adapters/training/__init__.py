@@ -1,0 +1,1 @@
+"""The training loop, and how an adapter is trained and evaluated."""

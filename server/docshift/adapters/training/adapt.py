@@ -1,0 +1,106 @@
+"""Give a workspace its adapter: from the cache if that one is current, or else by training."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from docshift import __version__
+from docshift.adapters import store
+from docshift.adapters.card import Scope
+from docshift.adapters.selection import is_stale, purpose
+from docshift.adapters.store import Adapter
+from docshift.adapters.training.training_run import TrainingRun
+from docshift.cache import cache_folder, digest
+from docshift.errors import DocshiftError, SettingsError
+from docshift.models import download
+from docshift.models.choice import ModelChoice
+from docshift.models.process.client import LocalModel
+from docshift.workspace.index.store import Progress
+from docshift.workspace.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Request:
+    scope: Scope = "repo"
+    folder: str = "."
+    minutes: float = 10
+    force: bool = False
+
+
+@dataclass(frozen=True)
+class Outcome:
+    adapter: Adapter
+    trained: bool
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        return {"trained": self.trained, **described(self.adapter)}
+
+    @property
+    def message(self) -> str:
+        verdict = self.adapter.card.verdict
+        kind = "retrieved examples" if self.adapter.card.source == "retrieved" else "functions"
+        state = "switched on" if verdict.active else "left off"
+        which = "The new adapter is" if self.trained else "The cached adapter is current, and"
+        return (
+            f"{which} {state}. On {verdict.held_out} held-out {kind}, BLEU is {verdict.before:.1f}"
+            f" without it and {verdict.after:.1f} with it; parroted summaries are"
+            f" {verdict.parroted_before} and {verdict.parroted_after}."
+        )
+
+
+def described(adapter: Adapter) -> dict[str, Any]:
+    card = adapter.card
+    return {
+        "adapter": adapter.id,
+        "active": card.verdict.active,
+        **asdict(card.verdict),
+        "scope": card.purpose.scope,
+        "domain": f"{card.purpose.name}/{card.purpose.folder}".removesuffix("/."),
+        "source": card.source,
+        "model": card.model,
+        "steps": card.steps,
+        "created": card.created,
+    }
+
+
+def base_model(choice: ModelChoice, downloading: download.Progress) -> LocalModel:
+    if choice.endpoint:
+        raise SettingsError("an adapter needs a local model, and DOCSHIFT_ENDPOINT is set")
+    model = LocalModel(choice, downloading)
+    if model.identity["adapter"]:
+        raise SettingsError(f"{choice.model} is an adapter itself; choose its base model")
+    return model
+
+
+def adapt(
+    workspace: Workspace,
+    choice: ModelChoice,
+    request: Request,
+    progress: Progress,
+    downloading: download.Progress,
+    warn: Callable[[str], None],
+) -> Outcome:
+    if request.scope == "org" and not workspace.domain.org_key:
+        raise SettingsError("this repository has no remote, and so no org")
+    store.size_limit()  # A wrong one should not cost a training.
+    model = base_model(choice, downloading)
+    aim = purpose(workspace.domain, request.scope, request.folder, Path(model.identity["folder"]))
+    name = cache_folder("training") / digest(repr((aim, __version__)))
+    checkpoint = name.with_suffix(".safetensors")
+    try:
+        lock = FileLock(name.with_suffix(".lock")).acquire(blocking=False)
+    except Timeout:
+        raise DocshiftError("this adapter is being trained already") from None
+    with lock:
+        cached = [each for each in store.stored(warn, aim.owner) if each.card.purpose == aim]
+        if cached and not (request.force or checkpoint.exists() or is_stale(workspace, cached[0])):
+            return Outcome(cached[0], trained=False)
+        # Its name is fixed, so a killed run leaves nothing that the next does not take over.
+        name.mkdir(exist_ok=True)
+        seconds = 60 * request.minutes
+        TrainingRun(workspace, choice, model, aim, seconds, checkpoint, progress).run(name)
+        return Outcome(store.keep(name), trained=True)

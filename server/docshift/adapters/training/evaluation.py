@@ -1,0 +1,33 @@
+"""Score the summary that the product would write for a function whose real doc is known."""
+
+from typing import NamedTuple
+
+from docshift.adapters.training.dataset import Sample
+from docshift.comments.doc import Doc
+from docshift.errors import SourceError
+from docshift.models.interface import Model, never_cancelled
+from docshift.scores.bleu import is_parroted, smoothed_bleu
+from docshift.workspace.workspace import Workspace
+from docshift.writer.generator import DocRequest, only
+from docshift.writer.slot_generator import SlotGenerator
+
+
+class Mark(NamedTuple):
+    bleu: float
+    parroted: bool
+
+
+def mark(model: Model, workspace: Workspace, specimen: Sample) -> Mark:
+    real = specimen.example
+    try:
+        parsed, query = specimen.locate()
+        near = workspace.root / (real.path if specimen.index is workspace.index else "")
+        convention = workspace.convention(near, parsed.language, query.symbol)
+        related = [other.example for other in specimen.related()]
+        request = DocRequest(query, parsed.text, convention, related, Doc())
+        result = only(SlotGenerator(model).docs([request], never_cancelled))
+    except SourceError:
+        return Mark(0.0, False)
+    strangers = [example.doc.summary for example in result.examples if example.name != real.name]
+    ours, theirs = result.content.summary, real.doc.summary
+    return Mark(smoothed_bleu(ours, theirs), is_parroted(ours, theirs, strangers))

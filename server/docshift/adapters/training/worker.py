@@ -1,0 +1,58 @@
+"""Adapt a workspace in a process of its own, so that the language server never loads torch.
+
+It writes a JSON object a line: `download` or `progress` as it goes, then `message` or `error`. If
+the server has gone, the next write ends it.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from docshift.adapters.training.adapt import Request, adapt
+from docshift.cache import cache_folder
+from docshift.errors import EXPECTED, describe
+from docshift.models.choice import choose_model
+from docshift.models.process.priority import LOWEST, lower_priority
+from docshift.workspace.workspace import Workspace
+
+
+def start_worker(root: Path) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", "docshift.adapters.training.worker", str(root)],
+        cwd=cache_folder("training"),
+        env={**os.environ, "DOCSHIFT_CACHE_DIR": str(cache_folder("training").parent)},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+
+
+def main() -> None:
+    channel = os.fdopen(os.dup(1), "w", buffering=1)
+    os.dup2(2, 1)  # Libraries print.
+
+    def say(**news: Any) -> None:
+        channel.write(json.dumps(news) + "\n")
+
+    lower_priority(LOWEST)
+    try:
+        workspace = Workspace(Path(sys.argv[1]))
+        workspace.refresh()
+        outcome = adapt(
+            workspace,
+            choose_model(),
+            Request(),
+            lambda *seconds: say(progress=seconds),
+            lambda *state: say(download=state),
+            print,
+        )
+        say(message=outcome.message)
+    except EXPECTED as error:
+        say(error=describe(error))
+
+
+if __name__ == "__main__":
+    main()

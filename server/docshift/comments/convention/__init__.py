@@ -1,0 +1,1 @@
+"""Infer a repository's convention from its docs."""

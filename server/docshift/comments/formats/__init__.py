@@ -1,0 +1,1 @@
+"""Read and render each format of doc comment."""

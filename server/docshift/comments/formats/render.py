@@ -1,0 +1,59 @@
+"""Turn a doc into comment text."""
+
+import re
+from dataclasses import replace
+
+from docshift.comments.doc import Doc
+from docshift.comments.formats.convention import Convention
+from docshift.comments.formats.styles import STYLES
+from docshift.comments.prose import flatten, wrap
+from docshift.config import SECTIONS
+
+
+def escaped(doc: Doc, convention: Convention, encoding: str) -> Doc:
+    def escape(text: str) -> str:
+        printable = "".join(c if c.isprintable() else " " for c in text)
+        return STYLES[convention.style].escape(flatten(printable), encoding)
+
+    safe = Doc(escape(doc.summary))
+    for name in SECTIONS:
+        safe.section(name).extend(
+            replace(e, type=escape(e.type), text=escape(e.text), default=escape(e.default))
+            for e in doc.section(name)
+        )
+    return safe
+
+
+def inner_width(convention: Convention, indent: str) -> int:
+    return convention.width - len(indent.expandtabs(4)) - STYLES[convention.style].frame.margin
+
+
+def summary_lines(safe: Doc, convention: Convention, indent: str) -> list[str]:
+    style, width = STYLES[convention.style], inner_width(convention, indent)
+    if style.render_summary:
+        return style.render_summary(safe, convention, width)
+    opening = " " * (0 if convention.summary_below else style.frame.opening)
+    return [line.lstrip() for line in wrap(opening, safe.summary, width)]
+
+
+def tabbed(lines: list[str], convention: Convention, indent: str) -> list[str]:
+    """Indent a docstring's own lines with tabs, if its code is."""
+    if "\t" not in indent or STYLES[convention.style].frame.margin:
+        return lines
+    return [re.sub(r"^(    )+", lambda run: "\t" * (len(run[0]) // 4), line) for line in lines]
+
+
+def render(doc: Doc, convention: Convention, indent: str, encoding: str = "utf-8") -> str:
+    """Give the whole comment. Every line but the first starts with `indent`."""
+    style, safe = STYLES[convention.style], escaped(doc, convention, encoding)
+    tag, inner = convention.file_tag, inner_width(convention, indent)
+    if leads := tag.startswith("@file"):
+        safe.summary = f"{tag} {safe.summary}"
+    lines = summary_lines(safe, convention, indent) + [tag] * bool(tag and not leads)
+    sections = style.render(safe, convention, inner) if style.render else []
+    for number, section in enumerate(filter(None, sections)):
+        blank = convention.blank_between_sections if number else convention.blank_before_sections
+        lines += [""] * blank + section
+    width = inner + style.frame.margin
+    first, *rest = style.frame.wrap(tabbed(lines, convention, indent), convention, width)
+    return "\n".join([first, *(line and indent + line for line in rest)])

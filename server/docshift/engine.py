@@ -1,0 +1,87 @@
+"""Put the parts together. The command line, the language server and the harness all start here."""
+
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from pathlib import Path
+
+from docshift.adapters.selection import closest
+from docshift.adapters.store import Adapter
+from docshift.models.choice import ModelChoice
+from docshift.models.download import Progress, never_download, no_progress
+from docshift.models.interface import CancelCheck, Model, Slot, never_cancelled
+from docshift.models.process.client import LocalModel, connect
+from docshift.retrieval.retriever import Retriever
+from docshift.syntax.symbols import Symbol
+from docshift.workspace.document import Document
+from docshift.workspace.workspace import Workspace
+from docshift.writer.bodies.writer import BodyWriter
+from docshift.writer.docs.writer import DocWriter
+from docshift.writer.edits import verify
+from docshift.writer.slot_generator import SlotGenerator
+
+
+class Engine:
+    def __init__(
+        self,
+        choice: ModelChoice,
+        model: Model | None = None,
+        warn: Callable[[str], None] = logging.warning,
+    ) -> None:
+        self.choice = choice
+        self._warn = cache(warn)  # once for each message
+        self.retriever = Retriever(choice, self._warn)
+        self._model = model
+        self._connecting = threading.Lock()
+
+    def docs(
+        self,
+        document: Document,
+        check: CancelCheck = never_cancelled,
+        progress: Progress = no_progress,
+    ) -> DocWriter:
+        """Give a writer that connects to the model only when it first needs it."""
+        model = _OnDemand(partial(self._model_for, document, progress))
+        return DocWriter(document, SlotGenerator(model), self.retriever, check)
+
+    def bodies(self, document: Document, check: CancelCheck = never_cancelled) -> BodyWriter:
+        model = _OnDemand(partial(self._model_for, document, no_progress))
+        return BodyWriter(document, SlotGenerator(model), self.retriever, check)
+
+    def connect(self, progress: Progress = no_progress) -> Model:
+        """Give the model, downloading it if this is its first use."""
+        with self._connecting:
+            self._model = self._model or connect(self.choice, progress)
+            return self._model
+
+    def adapter(self, workspace: Workspace, path: Path) -> Adapter | None:
+        return closest(workspace, path, self.choice, self._warn)
+
+    def prefetch(self, document: Document, symbol: Symbol, check: CancelCheck) -> None:
+        """Cache the model's answers for a doc. This never downloads, nor uses an endpoint."""
+        path, language = document.relative_path, document.parsed.language
+        usual = document.workspace.usually_documents(path, language, symbol, named=False)
+        if usual and not self.choice.endpoint:
+            model = self._model_for(document, never_download)
+            if isinstance(model, LocalModel):
+                generator = SlotGenerator(model.in_background())
+                draft = DocWriter(document, generator, self.retriever, check).draft(symbol)
+                verify(document.parsed, draft.edit)
+
+    def _model_for(self, document: Document, progress: Progress) -> Model:
+        model = self.connect(progress)
+        if isinstance(model, LocalModel) and (
+            adapter := self.adapter(document.workspace, document.path)
+        ):
+            adapter.touch()
+            return model.adapted(adapter.folder)
+        return model
+
+
+class _OnDemand:
+    def __init__(self, connect: Callable[[], Model]) -> None:
+        self._connect = cache(connect)
+
+    def fill(self, prefix: str, slots: Sequence[Slot], check: CancelCheck) -> list[str]:
+        return self._connect().fill(prefix, slots, check)

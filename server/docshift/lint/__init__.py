@@ -1,0 +1,1 @@
+"""Find docs that no longer match their code, and fix them."""

@@ -1,0 +1,1 @@
+"""Decide which fixes are safe, and make them."""

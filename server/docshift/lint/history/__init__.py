@@ -1,0 +1,1 @@
+"""What earlier versions of a function show."""

@@ -1,0 +1,1 @@
+"""The process that runs local models, and its client."""

@@ -1,0 +1,160 @@
+"""Reach the chosen model: through the model process, started on demand, or at an endpoint."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from copy import copy
+from dataclasses import asdict
+from multiprocessing import AuthenticationError
+from multiprocessing.connection import Client, Connection
+from pathlib import Path
+from typing import Any
+
+from docshift.errors import ModelError
+from docshift.models.choice import ENCODER, ModelChoice
+from docshift.models.download import Progress, locate, locate_with_adapter
+from docshift.models.interface import CancelCheck, Model, Slot
+from docshift.models.process.address import process_file, receive, send
+
+_START_SECONDS = 60
+_PREFETCHED = 64  # answers kept
+_ENVIRONMENT = {
+    "HF_HUB_OFFLINE": "1",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+}
+
+
+def connect(choice: ModelChoice, progress: Progress) -> Model:
+    """Give the model, after downloading it if this is its first use."""
+    if choice.endpoint:
+        from docshift.models.endpoint import Endpoint  # `openai` is slow to import.
+
+        return Endpoint(choice.endpoint, choice.model)
+    return LocalModel(choice, progress)
+
+
+class LocalModel:
+    def __init__(self, choice: ModelChoice, progress: Progress) -> None:
+        folder, adapter = locate_with_adapter(choice.model, progress)
+        self._prefetching = False
+        self._prefetched: deque[tuple[object, list[str]]] = deque(maxlen=_PREFETCHED)
+        self._name = choice.model
+        self.identity: dict[str, Any] = {
+            "folder": str(folder),
+            "adapter": "",
+            "device": choice.device,
+            "runtime": choice.runtime,
+            "threads": choice.threads,
+            "stamp": _stamp(folder),
+        }
+        self.identity = self.adapted(adapter).identity if adapter else self.identity
+
+    def fill(self, prefix: str, slots: Sequence[Slot], check: CancelCheck) -> list[str]:
+        request = {"prefix": prefix, "slots": [asdict(slot) for slot in slots]}
+        for asked, answers in list(self._prefetched):
+            if asked == (self.identity, request):
+                return answers
+        answers = self._call("fill", request, check)
+        if self._prefetching:
+            self._prefetched.append(((self.identity, request), answers))
+        return answers
+
+    def adapted(self, adapter: Path) -> "LocalModel":
+        other = copy(self)
+        other.identity = self.identity | {"adapter": str(adapter), "adapter_stamp": _stamp(adapter)}
+        return other
+
+    def in_background(self) -> "LocalModel":
+        """Give a model that yields to all other work, and whose answers this one then has ready."""
+        other = copy(self)
+        other._prefetching = True
+        return other
+
+    def embed(self, texts: Sequence[str], check: CancelCheck) -> list[bytes]:
+        """Give the mean of the model's own last states over each text, as a unit vector."""
+        return list(map(bytes.fromhex, self._call("embed", {"texts": texts}, check)))
+
+    def _call(self, call: str, request: dict[str, Any], check: CancelCheck) -> list[str]:
+        common = {"call": call, "model": self.identity, "background": self._prefetching}
+        return _call(self._name, common | request, check)
+
+
+class Encoder:
+    """The sentence encoder for retrieval, which lives in the model process too."""
+
+    def __init__(self, choice: ModelChoice) -> None:
+        self._threads = choice.threads
+        self._folder = ""
+
+    def download(self, progress: Progress = lambda *_: None) -> None:
+        self._folder = self._folder or str(locate(ENCODER, progress))
+
+    def embed(
+        self, texts: Sequence[str], check: CancelCheck, background: bool = False
+    ) -> list[bytes]:
+        """Give each text's unit vector, as float32."""
+        self.download()
+        request = {"call": "embed", "texts": texts, "background": background}
+        request |= {"folder": self._folder, "threads": self._threads}
+        return list(map(bytes.fromhex, _call(ENCODER, request, check)))
+
+
+def _stamp(folder: Path) -> int:
+    """Makes the process load a folder again after it changed."""
+    return max(file.stat().st_mtime_ns for file in folder.iterdir())
+
+
+def _call(name: str, request: dict[str, Any], check: CancelCheck) -> list[str]:
+    """Send a request, and once more to a new process if that one dies. Hanging up cancels it."""
+    for _ in range(2):
+        with suppress(EOFError, ConnectionError), _reach(check) as connection:
+            send(connection, request)
+            while not connection.poll(0.05):
+                check()
+            reply = receive(connection)
+            if "error" in reply:
+                raise ModelError(f"{name}: {reply['error']}")
+            return list(reply["result"])
+    raise ModelError(f"{name}: the model process stopped twice; see {process_file('log')}")
+
+
+def _reach(check: CancelCheck) -> Connection:
+    deadline = time.monotonic() + _START_SECONDS
+    started: subprocess.Popen[bytes] | None = None
+    while time.monotonic() < deadline:
+        with suppress(OSError, ValueError, TypeError, KeyError, EOFError, AuthenticationError):
+            address = json.loads(process_file("json").read_bytes())
+            return Client(address["at"], authkey=bytes.fromhex(address["key"]))
+        if started is None or started.returncode == 0:  # It leaves at once if another has the lock.
+            started = _start()
+        elif started.returncode is not None:
+            break
+        check()
+        time.sleep(0.02)
+    raise ModelError(f"the model process did not start; see {process_file('log')}")
+
+
+def _start() -> subprocess.Popen[bytes]:
+    log = process_file("log")
+    environment = {name: value for name, value in os.environ.items() if name != "DOCSHIFT_API_KEY"}
+    with log.open("wb") as output:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "docshift.models.process"],
+            cwd=log.parent,
+            env={**environment, **_ENVIRONMENT, "DOCSHIFT_CACHE_DIR": str(log.parents[1])},
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+    threading.Thread(target=process.wait, daemon=True).start()
+    return process

@@ -1,0 +1,134 @@
+"""What the model process does with a request."""
+
+import gc
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from docshift.errors import Cancelled, describe, is_out_of_gpu_memory
+from docshift.models.interface import CancelCheck, Slot
+from docshift.models.process.address import receive, send
+from docshift.models.process.priority_lock import PriorityLock
+from docshift.models.runtimes.batched import BatchedRuntime
+from docshift.models.runtimes.lora import is_plain_lora
+from docshift.models.runtimes.onnx.decoder import Int8Decoder
+from docshift.models.runtimes.onnx.encoder import SentenceEncoder
+from docshift.models.runtimes.weights import Shape, is_plain_llama
+
+if TYPE_CHECKING:
+    from docshift.models.runtimes.transformers import TorchRuntime
+
+    Runtime = BatchedRuntime | TorchRuntime
+
+T = TypeVar("T")
+
+
+class Host:
+    """Holds one base model and one encoder, and serves one request at a time."""
+
+    def __init__(self) -> None:
+        self.last_used = time.monotonic()
+        self.turns = PriorityLock()
+        self._model: tuple[object, Runtime] | None = None
+        self._adapter: object = None  # the one in use, and when it last changed
+        self._too_large: set[str] = set()  # for the GPU, while this process lives
+        self._encoder: SentenceEncoder | None = None
+
+    def serve(self, connection: Connection) -> None:
+        def check() -> None:
+            if connection.poll():  # A client sends nothing more, so it has hung up.
+                raise Cancelled
+
+        with connection, suppress(Cancelled, EOFError, ConnectionError):
+            request = receive(connection)
+            try:
+                work = self._fill if request["call"] == "fill" else self._embed
+                reply: dict[str, Any] = {"result": work(request, check)}
+            except Cancelled:
+                raise
+            except Exception as error:
+                traceback.print_exc()
+                reply = {"error": describe(error)}
+            self.last_used = time.monotonic()
+            send(connection, reply)
+
+    def using(self, wanted: dict[str, Any], work: Callable[["Runtime"], T]) -> T:
+        """Do work with a model and its adapter: on the CPU, if the GPU has no room for it."""
+        if wanted["device"] != "cpu" and wanted["folder"] not in self._too_large:
+            try:
+                return work(self._runtime(wanted))
+            except RuntimeError as error:
+                if not is_out_of_gpu_memory(error):
+                    raise
+                print(f"{describe(error)}; going on with the CPU", file=sys.stderr)
+            self._too_large.add(wanted["folder"])
+            self._model = None
+            _free(wanted["device"])
+        return work(self._runtime(wanted | {"device": "cpu"}))
+
+    def _fill(self, request: dict[str, Any], check: CancelCheck) -> list[str]:
+        prefix, slots = request["prefix"], [Slot(**slot) for slot in request["slots"]]
+
+        def work(check: CancelCheck) -> list[str]:
+            return self.using(
+                request["model"], lambda model: model.fill(prefix, slots, check) if slots else []
+            )
+
+        return self.turns.take(work, check, request["background"])
+
+    def _embed(self, request: dict[str, Any], check: CancelCheck) -> list[str]:
+        def work(text: str, _: CancelCheck) -> str:
+            if "model" in request:
+                vector = self.using(request["model"], lambda model: model.embed(text))
+            else:
+                folder, threads = Path(request["folder"]), request["threads"]
+                self._encoder = self._encoder or SentenceEncoder(folder, threads)
+                vector = self._encoder.embed(text)
+            return np.asarray(vector / np.linalg.norm(vector), np.float32).tobytes().hex()
+
+        background = request["background"]
+        return [self.turns.take(partial(work, t), check, background) for t in request["texts"]]
+
+    def _runtime(self, wanted: dict[str, Any]) -> "Runtime":
+        adapter = Path(wanted["adapter"]) if wanted["adapter"] else None
+        state = adapter, wanted.get("adapter_stamp")
+        # Only plain LoRA is sure to come off again, so any other adapter has the model to itself.
+        lasting = state if adapter and not is_plain_lora(adapter) else None
+        tuned = wanted["runtime"] == "auto" and not lasting
+        base = Path(wanted["folder"]), wanted["device"], wanted["threads"], tuned
+        if self._model is None or self._model[0] != (base, wanted["stamp"], lasting):
+            self._model = self._adapter = None  # Free the old one first.
+            self._model = (base, wanted["stamp"], lasting), _load(*base)
+        if self._adapter != state:
+            self._adapter = None  # A failure leaves it unknown.
+            self._model[1].use(adapter)
+            self._adapter = state
+        return self._model[1]
+
+
+def _load(folder: Path, device: str, threads: int, tuned: bool) -> "Runtime":
+    """Import torch only where it is needed: it would double the process's memory."""
+    if not tuned or device == "mps" or not is_plain_llama(folder):
+        from docshift.models.runtimes.transformers import TorchRuntime
+
+        return TorchRuntime.load(folder, device, threads)
+    if device == "cpu":
+        return BatchedRuntime(folder, Int8Decoder(folder, Shape.of(folder), threads))
+    from docshift.models.runtimes.cuda import CudaDecoder
+
+    return BatchedRuntime(folder, CudaDecoder(folder, Shape.of(folder), device))
+
+
+def _free(device: str) -> None:
+    import torch
+
+    gc.collect()
+    getattr(torch, device).empty_cache()

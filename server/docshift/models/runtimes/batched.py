@@ -1,0 +1,96 @@
+"""The tuned path: slots are filled side by side, several tokens a pass where guesses hold."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from docshift.models.files import read_json
+from docshift.models.interface import EMBEDDED_TOKENS, TEMPERATURE, CancelCheck, Slot
+from docshift.models.runtimes.kv_cache import BranchingCache, Decoder
+from docshift.models.runtimes.lora import read_lora
+from docshift.models.runtimes.penalties import choose_token
+from docshift.models.runtimes.weights import Shape
+
+
+@dataclass
+class _Answer:
+    slot: Slot
+    unread: list[int]
+    chance: np.random.Generator | None
+    tokens: list[int] = field(default_factory=list)
+    text: str = ""
+
+
+class BatchedRuntime:
+    def __init__(self, folder: Path, decoder: Decoder) -> None:
+        config = read_json(folder / "config.json")
+        self._shape, self._decoder = Shape.of(folder), decoder
+        self._ends = set(np.ravel(config.get("eos_token_id") or 0).tolist())
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.encode_special_tokens = True  # Control tokens in source stay text.
+        self._tokenizer.no_truncation()
+        self._tokenizer.no_padding()
+        self._cache = BranchingCache(decoder)
+
+    def use(self, adapter: Path | None) -> None:
+        self._cache.keep(0)  # It was read through another adapter.
+        self._decoder.adapt(read_lora(adapter, self._shape) if adapter else {})
+
+    def fill(self, prefix: str, slots: Sequence[Slot], check: CancelCheck) -> list[str]:
+        cues = [self._tokenizer.encode(slot.cue, add_special_tokens=False).ids for slot in slots]
+        longest = max(len(cue) + slot.max_tokens for cue, slot in zip(cues, slots, strict=True))
+        room = self._shape.context - longest - self._decoder.cheap_rows
+        prompt = self._tokenizer.encode(prefix or "\n").ids[-max(room, 1) :]
+        self._cache.read(prompt, check)
+        answers = [
+            _Answer(slot, cue, None if slot.seed is None else np.random.default_rng(slot.seed))
+            for slot, cue in zip(slots, cues, strict=True)
+        ]
+        while live := {n: answer for n, answer in enumerate(answers) if answer.unread}:
+            check()
+            most = max(self._decoder.cheap_rows // len(live) - 1, 0)
+            guesses = {n: _guess(prompt + cues[n] + live[n].tokens, most) for n in live}
+            grown = {n: live[n].unread + guesses[n] for n in live}
+            logits = self._cache.advance(grown, [1 + len(guesses[n]) for n in live])
+            for n, rows in zip(live, logits, strict=True):
+                self._cache.drop(n, len(guesses[n]) - self._extend(live[n], rows, guesses[n]))
+        return [answer.text for answer in answers]
+
+    def embed(self, text: str) -> np.ndarray:
+        tokens = self._tokenizer.encode(text or " ").ids[:EMBEDDED_TOKENS]
+        states = self._cache.states(tokens)
+        return np.asarray(states.mean(axis=0))
+
+    def _extend(self, answer: _Answer, rows: np.ndarray, guess: list[int]) -> int:
+        """Choose tokens for as long as they are the ones guessed, and say how many were."""
+        slot, answer.unread = answer.slot, []
+
+        def spell(token: int) -> str:
+            return self._tokenizer.decode([*answer.tokens, token]) + "\n" * (token in self._ends)
+
+        for right, logits in enumerate(rows):
+            if answer.chance:
+                logits = logits + TEMPERATURE * answer.chance.gumbel(size=len(logits))
+            if (token := choose_token(slot, logits, answer.text, spell)) in self._ends:
+                answer.text += slot.ending
+                break
+            answer.tokens.append(token)
+            answer.text = self._tokenizer.decode(answer.tokens)
+            if len(answer.tokens) >= slot.max_tokens or slot.is_finished(answer.text):
+                break
+            if [token] != guess[right : right + 1]:
+                answer.unread = [token]
+                break
+        return right
+
+
+def _guess(tokens: list[int], count: int) -> list[int]:
+    """Guess that a text goes on as it did where its last tokens were seen most recently."""
+    text = "".join(map(chr, tokens))
+    for size in (4, 2, 1):
+        if count and (at := text.rfind(text[-size:], 0, -1)) >= 0:
+            return tokens[at + size : at + size + min(count, 2 * size)]
+    return []

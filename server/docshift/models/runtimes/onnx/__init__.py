@@ -1,0 +1,1 @@
+"""The int8 runtime for a CPU, which needs no torch."""

@@ -1,0 +1,162 @@
+"""A Llama or Qwen2 decoder as an ONNX graph in which every large product is int8 by int8.
+
+Activations have outliers that eight bits cannot hold, so each is first spread over its block by a
+Hadamard rotation, which the weights undo. Every token then gets a scale of its own, and its result
+does not depend on what else is in the pass. The attention mask and the positions are inputs, so
+that one sequence can hold several continuations of one prefix.
+"""
+
+import math
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from onnx import NodeProto, TensorProto, helper, numpy_helper
+
+from docshift.models.runtimes.weights import PRODUCTS, Shape, Weights, projections
+
+_BLOCK = 64
+# Without VNNI, x86 adds products in pairs within 16 bits. Weights this large seldom overflow that.
+_WEIGHT_RANGE = 90
+_CONTRIB = ("GroupQueryAttention", "MatMulIntegerToFloat", "QuickGelu")
+_PAGE = 65536  # Tensors that start on one are mapped from the file, not copied.
+_DATA = "weights.bin"
+
+
+def write_graph(shape: Shape, weights: Weights, adaptable: range, target: Path) -> None:
+    """Save a model from new tokens to their `hidden` states, and `logits` at the rows in `keep`.
+
+    Each product of the adaptable layers takes a pair of LoRA matrices as inputs.
+    """
+    with target.with_name(_DATA).open("wb") as data:
+        graph = _Decoder(shape, weights, adaptable, data)
+        graph.build()
+    kinds = {"ids": "INT64", "positions": "INT64", "keep": "INT64", "last": "INT32"}
+    kinds |= {"total": "INT32", "mask": "FLOAT"}
+    kinds |= {f"past.{number}": "FLOAT" for number in range(2 * shape.layers)}
+    kinds |= {f"lora.{n}.{name}.{k}": "FLOAT" for n in adaptable for name in PRODUCTS for k in "01"}
+    results = ["logits", "hidden", *(f"present.{number}" for number in range(2 * shape.layers))]
+    inputs = [
+        helper.make_tensor_value_info(name, getattr(TensorProto, kind), None)
+        for name, kind in kinds.items()
+    ]
+    outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in results]
+    model = helper.make_model(
+        helper.make_graph(graph.nodes, "decoder", inputs, outputs, graph.constants),
+        opset_imports=[helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)],
+        ir_version=10,
+    )
+    target.write_bytes(model.SerializeToString())
+
+
+def _hadamard(width: int) -> np.ndarray:
+    """Give the largest orthogonal Hadamard matrix, up to a block, whose size divides a width."""
+    size, pair = math.gcd(width, _BLOCK), np.array([[1, 1], [1, -1]])
+    matrix: np.ndarray = np.ones((1, 1))
+    while len(matrix) < size:
+        matrix = np.kron(matrix, pair)
+    return np.asarray(matrix / math.sqrt(size), np.float32)
+
+
+def _rounded(matrix: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
+    """Give a matrix as int8, and the scale of each row."""
+    scale = np.maximum(np.abs(matrix).max(axis=1, keepdims=True), 1e-12) / limit
+    return np.rint(matrix / scale).astype(np.int8), scale
+
+
+class _Decoder:
+    def __init__(self, shape: Shape, weights: Weights, adaptable: range, data: BinaryIO) -> None:
+        self.shape, self.weights, self.adaptable, self.data = shape, weights, adaptable, data
+        self.nodes: list[NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def build(self) -> None:
+        shape = self.shape
+        rotary = list(map(self.constant, shape.rotary()))
+        table, scales = _rounded(self.weights["model.embed_tokens.weight"], 127)
+        rows = self.op("Cast", self.op("Gather", table, "ids"), to=TensorProto.FLOAT)
+        hidden = self.op("Mul", rows, self.op("Gather", scales, "ids"))
+        for number in range(shape.layers):
+            hidden = self.feed_forward(self.attend(hidden, number, rotary), number)
+        normed = self.op("Identity", self.norm(hidden, "model.norm"), into=["hidden"])
+        (logits,) = self.linear(self.op("Gather", normed, "keep", axis=1), [self.weights.head])
+        self.op("Identity", logits, into=["logits"])
+
+    def attend(self, hidden: str, number: int, rotary: list[str]) -> str:
+        name, key, value = f"model.layers.{number}", 2 * number, 2 * number + 1
+        normed = self.norm(hidden, f"{name}.input_layernorm")
+        (packed,) = self.products(normed, number, "qkv")
+        attended = self.op(
+            "GroupQueryAttention",
+            *(packed, "", "", f"past.{key}", f"past.{value}", "last", "total"),
+            *(*rotary, "positions", "mask"),
+            into=[f"{name}.attended", f"present.{key}", f"present.{value}"],
+            num_heads=self.shape.heads,
+            kv_num_heads=self.shape.shared_heads,
+            do_rotary=1,
+        )
+        return self.op("Add", hidden, *self.products(attended, number, "out"))
+
+    def feed_forward(self, hidden: str, number: int) -> str:
+        name = f"model.layers.{number}"
+        normed = self.norm(hidden, f"{name}.post_attention_layernorm")
+        gate, up = self.products(normed, number, "gate", "up")
+        gated = self.op("Mul", self.op("QuickGelu", gate, alpha=1.0), up)  # x * sigmoid(x)
+        return self.op("Add", hidden, *self.products(gated, number, "down"))
+
+    def norm(self, x: str, name: str) -> str:
+        gain = self.weights[f"{name}.weight"]
+        return self.op("SimplifiedLayerNormalization", x, gain, epsilon=self.shape.epsilon)
+
+    def products(self, x: str, layer: int, *names: str) -> list[str]:
+        results = self.linear(x, *(projections(layer, name) for name in names))
+        for number, name in enumerate(names if layer in self.adaptable else ()):
+            first, second = (f"lora.{layer}.{name}.{k}" for k in "01")
+            change = self.op("MatMul", self.op("MatMul", x, first), second)
+            results[number] = self.op("Add", results[number], change)
+        return results
+
+    def linear(self, x: str, *groups: list[str]) -> list[str]:
+        """Apply each group of projections, stacked into one, to the same input."""
+        stacks = list(map(self.weights.stacked, groups))
+        width = stacks[0][0].shape[1]
+        turn = _hadamard(width)
+        blocks = self.op("MatMul", self.op("Reshape", x, np.array([-1, len(turn)])), turn)
+        turned = self.op("Reshape", blocks, np.array([1, -1, width]))
+        peak = self.op("ReduceMax", self.op("Abs", turned), np.array([-1]))
+        step, zero = np.array(1 / 127, np.float32), np.array(128, np.uint8)
+        small = self.op("QuantizeLinear", self.op("Div", turned, peak), step, zero)
+        results = []
+        for matrix, bias in stacks:
+            rotated = (matrix.reshape(-1, len(turn)) @ turn).reshape(matrix.shape)
+            rounded, scales = _rounded(rotated, _WEIGHT_RANGE)
+            product = self.op("MatMulIntegerToFloat", small, rounded.T, step, scales[:, 0], zero)
+            result = self.op("Mul", product, peak)
+            results.append(result if bias is None else self.op("Add", result, bias))
+        return results
+
+    def op(
+        self, kind: str, *inputs: str | np.ndarray, into: list[str] | None = None, **options: Any
+    ) -> str:
+        names = [each if isinstance(each, str) else self.constant(each) for each in inputs]
+        into = into or [f"value.{len(self.nodes)}"]
+        domain = "com.microsoft" if kind in _CONTRIB else ""
+        self.nodes.append(helper.make_node(kind, names, into, domain=domain, **options))
+        return into[0]
+
+    def constant(self, value: np.ndarray) -> str:
+        tensor = numpy_helper.from_array(value, f"constant.{len(self.constants)}")
+        if value.nbytes >= _PAGE:
+            offset = self.data.seek(-self.data.tell() % _PAGE, 1)
+            place = {"location": _DATA, "offset": offset, "length": value.nbytes}
+            self.data.write(tensor.raw_data)
+            tensor = TensorProto(
+                name=tensor.name,
+                dims=tensor.dims,
+                data_type=tensor.data_type,
+                data_location=TensorProto.EXTERNAL,
+            )
+            for key, entry in place.items():
+                tensor.external_data.add(key=key, value=str(entry))
+        self.constants.append(tensor)
+        return str(tensor.name)

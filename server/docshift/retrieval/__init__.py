@@ -1,0 +1,1 @@
+"""Find documented code that is like a symbol."""

@@ -1,0 +1,1 @@
+"""Examples from outside the workspace and its org."""

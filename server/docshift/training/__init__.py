@@ -1,1 +1,0 @@
-"""The training loop, and how a workspace's adapter is trained and judged."""

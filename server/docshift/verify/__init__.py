@@ -1,0 +1,1 @@
+"""Judge a sentence against the code that it describes."""

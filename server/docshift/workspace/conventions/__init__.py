@@ -1,0 +1,1 @@
+"""What a repository's docs usually do, and what its linters ask for."""

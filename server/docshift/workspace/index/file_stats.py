@@ -1,0 +1,47 @@
+"""What one parsed file tells about its repository."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from docshift.comments.convention.infer import ballots
+from docshift.comments.convention.observe import read_doc
+from docshift.comments.doc import Doc
+from docshift.lint.rules import run_rules
+from docshift.syntax.parse import Parsed
+from docshift.workspace.index.ledger import Ledger
+
+_NOT_A_SUMMARY = re.compile(r"(?i)\W*(todo|fixme|xxx|deprecated|see |ignore|@|>>>)|\.\. |[\w.]+\(")
+
+
+@dataclass
+class FileStats:
+    """The docs that people wrote in a file, and their votes on its convention."""
+
+    docs: dict[int, Doc] = field(default_factory=dict)  # by position in `documentable`
+    votes: dict[str, Counter[Any]] = field(default_factory=dict)
+
+
+def file_stats(parsed: Parsed, ledger: Ledger, testing: bool = False) -> FileStats:
+    """With `testing`, docs also vote on whether they match their code."""
+    result = FileStats()
+    for number, symbol in enumerate(parsed.documentable):
+        if not (symbol.doc and symbol.documented) or symbol.doc_use == "grammar":
+            continue
+        doc, traits = read_doc(symbol, parsed.language)
+        votes = list(
+            {(t.ballot, t.failed) for t in run_rules(parsed, symbol, doc)} if testing else ()
+        )
+        if ledger.holds(symbol.qualified_name, symbol.doc.text):  # It sets no standard.
+            votes = [(ballot, failed) for ballot, failed in votes if failed]
+        else:
+            result.docs[number] = doc
+            votes += ballots(traits, symbol)
+        for ballot, value in votes:
+            result.votes.setdefault(ballot, Counter())[value] += 1
+    return result
+
+
+def is_good_example(doc: Doc) -> bool:
+    return 8 <= len(doc.summary) <= 240 and not _NOT_A_SUMMARY.match(doc.summary)

@@ -1,0 +1,1 @@
+"""Write a stub's body from its doc."""

@@ -1,0 +1,53 @@
+"""The generator for a model that continues text: each sentence is a slot after a shared prefix."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from docshift.comments.doc import Doc
+from docshift.errors import SourceError
+from docshift.models.interface import CancelCheck, Model
+from docshift.writer.bodies.prompt import is_fit_to_show
+from docshift.writer.docs.compose import Composer
+from docshift.writer.generator import BodyRequest, DocRequest, Generated
+
+_BODY_EXAMPLES = 2
+# Each round is one call: the likeliest body, then samples side by side, then without examples.
+_BODY_ROUNDS = ((True, (None,)), (True, (1, 2, 3)), (False, (None, 4)))
+
+
+@dataclass
+class SlotGenerator:
+    model: Model
+
+    def docs(
+        self, requests: Sequence[DocRequest], check: CancelCheck
+    ) -> Iterator[Generated[Doc] | SourceError]:
+        for request in requests:
+            try:
+                yield Composer(self.model, request, check).compose()
+            except SourceError as error:
+                yield error
+
+    def bodies(
+        self, requests: Sequence[BodyRequest], check: CancelCheck
+    ) -> Iterator[Generated[str] | SourceError]:
+        return (self._body(request, check) for request in requests)
+
+    def _body(self, request: BodyRequest, check: CancelCheck) -> Generated[str] | SourceError:
+        """Give the first body that passes the checks."""
+        related = [e for e in request.candidates if e.origin != "bank" and is_fit_to_show(e)]
+        prompt, reasons = request.prompt, []
+        for with_examples, seeds in _BODY_ROUNDS:
+            examples = related[:_BODY_EXAMPLES] if with_examples else []
+            slots = [prompt.slot(seed) for seed in seeds]
+            for body in map(prompt.body, self.model.fill(prompt.prefix(examples), slots, check)):
+                try:
+                    request.verify(body)
+                except SourceError as error:
+                    reasons.append(str(error))
+                else:
+                    return Generated(body, examples)
+        return SourceError(
+            f"none of the model's {len(reasons)} tries passed the checks (the first {reasons[0]})."
+            " Add detail to the doc, or try a larger model"
+        )

@@ -1,0 +1,193 @@
+import json
+import os
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import tiny_models
+from docshift.adapters import store as adapter_store
+from docshift.adapters.card import CARD, Card, Verdict, read_card, write_card
+from docshift.adapters.selection import closest, has_drifted, purpose, sketch
+from docshift.models.choice import ModelChoice
+from docshift.models.files import CONFIG, TENSORS
+from docshift.models.runtimes.lora import write_weights
+from support import documented_module, make_repo, open_workspace, records, run_docshift
+
+BETTER = Verdict(30, 40.0, 44.0, 1, 1)
+FILES = {"src/deep/a.py": documented_module("lamp", 50), "other/b.py": "x = 1\n"}
+REMOTE = "https://example.com/acme/lamps.git"
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    return tiny_models.qwen(tmp_path_factory.mktemp("qwen"))
+
+
+@pytest.fixture
+def workspace(tmp_path, own_cache, model, monkeypatch):
+    monkeypatch.setenv("DOCSHIFT_MODEL", str(model))
+    return open_workspace(make_repo(tmp_path / "lamps", FILES, REMOTE))
+
+
+def weights(rank=2, width=128):
+    name, chance = "base_model.model.model.layers.1.self_attn.q_proj", np.random.default_rng(0)
+    shapes = {"A": (rank, width), "B": (width, rank)}
+    return {f"{name}.lora_{k}.weight": chance.normal(size=s).astype("f") for k, s in shapes.items()}
+
+
+def store(workspace, model, scope="repo", folder=".", verdict=BETTER, tensors=None, **changes):
+    aim = replace(purpose(workspace.domain, scope, folder, model), **changes)
+    created = f"2027-01-{len(adapter_store.folders()) + 1:02}"
+    with adapter_store.scratch_folder() as scratch:
+        write_weights(scratch, tensors or weights(), str(model), 4)
+        docs = sketch(workspace, aim)
+        write_card(scratch, Card(aim, str(model), 4, "own", docs, created, 9, verdict))
+        return adapter_store.keep(scratch)
+
+
+def chosen(workspace, model, path="src/deep/a.py", warn=pytest.fail):
+    return closest(workspace, workspace.root / path, ModelChoice(str(model), "cpu"), warn)
+
+
+def test_the_closest_adapter_wins(workspace, model):
+    assert chosen(workspace, model) is None
+    for scope, folder in (("org", "."), ("repo", "."), ("folder", "src"), ("folder", "src/deep")):
+        assert store(workspace, model, scope, folder) == chosen(workspace, model)
+    assert chosen(workspace, model, "other/b.py").card.purpose.scope == "repo"
+
+
+def test_only_an_orgs_adapter_reaches_another_repository_and_only_in_that_org(
+    workspace, model, tmp_path
+):
+    store(workspace, model)
+    shared = store(workspace, model, "org")
+    for number, (place, expected) in enumerate(
+        [("example.com/ACME", shared), ("example.com/rival", None), ("example.org/acme", None)]
+    ):
+        other = open_workspace(make_repo(tmp_path / str(number), FILES, f"https://{place}/doors"))
+        assert chosen(other, model) == expected
+
+
+@pytest.mark.parametrize(
+    "unfit",
+    [
+        {"verdict": replace(BETTER, after=40.0)},
+        {"verdict": replace(BETTER, parroted_after=2)},
+        {"revision": "another"},
+        {"prompt": 0},
+    ],
+)
+def test_an_adapter_that_lost_or_is_for_another_model_or_prompt_is_not_used(
+    workspace, model, unfit
+):
+    store(workspace, model, **unfit)
+    assert chosen(workspace, model) is None
+
+
+def test_a_new_adapter_replaces_the_old_only_if_it_passed(workspace, model):
+    first = store(workspace, model)
+    store(workspace, model, verdict=replace(BETTER, after=1.0))
+    assert chosen(workspace, model) == first
+    last = store(workspace, model)
+    assert adapter_store.folders() == [last.folder]
+
+
+@pytest.mark.parametrize("file", [CARD, CONFIG, TENSORS])
+@pytest.mark.parametrize("damage", ["cut", "changed", "gone"])
+def test_a_corrupt_adapter_is_reported_and_the_next_is_used(workspace, model, file, damage):
+    fallback, broken = store(workspace, model, "org"), store(workspace, model)
+    assert chosen(workspace, model) == broken
+    data = (broken.folder / file).read_bytes()
+    (broken.folder / file).unlink()
+    changed = data[:-1] + b"!" if file == TENSORS else data.replace(b"4", b"[]")
+    if damage != "gone":
+        (broken.folder / file).write_bytes(data[:40] if damage == "cut" else changed)
+    warnings = []
+    assert chosen(workspace, model, warn=warnings.append) == fallback
+    assert [broken.id in warning for warning in warnings] == [True]
+
+
+def test_the_least_recently_used_are_evicted(workspace, model, monkeypatch):
+    monkeypatch.setenv("DOCSHIFT_ADAPTER_MB", "1")
+    large = weights(rank=400)
+    used, idle = (store(workspace, model, "folder", name, tensors=large) for name in "ab")
+    for adapter in (used, idle):
+        os.utime(adapter.folder, (0, 0))
+    used.touch()
+    new = store(workspace, model, tensors=large)
+    assert set(adapter_store.folders()) == {used.folder, new.folder}
+
+
+@given(st.integers(40, 3000), st.sampled_from([0, 0.03, 0.3, 1]))
+def test_drift_is_judged_from_a_sample(count, share):
+    def sample(changed):
+        docs = (f"{n} {n < changed}" for n in range(count))
+        return sorted(map(adapter_store.digest, docs))[:256]
+
+    assert has_drifted(sample(0), sample(int(count * share))) == (share > 0.1)
+
+
+def test_status_shows_the_adapter_and_when_it_is_stale(workspace, model):
+    def status():
+        (fields,) = records(run_docshift("status", workspace.root, "--json").stdout)
+        return fields["adapter"], fields["stale"]
+
+    adapter = store(workspace, model)
+    assert status() == (adapter.id, False)
+    (workspace.root / "other/b.py").write_text(documented_module("door", 30))
+    assert status() == (adapter.id, True)
+
+
+def test_a_teammate_imports_an_export_and_removes_it(workspace, model, tmp_path):
+    adapter, shared = store(workspace, model), tmp_path / "out" / "lamps"
+    assert run_docshift("adapters", "export", adapter.id, shared).returncode == 0
+    assert "exists already" in run_docshift("adapters", "export", adapter.id, shared).stderr
+    teammate = {"DOCSHIFT_CACHE_DIR": str(tmp_path / "cache")}
+    clone = make_repo(tmp_path / "clone", FILES, "git@example.com:acme/lamps.git")
+    assert run_docshift("adapters", "import", shared, clone, **teammate).returncode == 0
+    (listed,) = records(run_docshift("adapters", "list", "--json", **teammate).stdout)
+    (status,) = records(run_docshift("status", clone, "--json", **teammate).stdout)
+    assert (status["adapter"], status["stale"], listed["after"]) == (listed["adapter"], False, 44)
+    assert run_docshift("adapters", "remove", "..", **teammate).returncode == 2
+    run_docshift("adapters", "remove", listed["adapter"], **teammate)
+    assert not run_docshift("adapters", "list", **teammate).stdout
+
+
+def test_an_import_is_refused_unless_it_fits(workspace, model, tmp_path):
+    def refusal(adapter, root=workspace.root):
+        copy = shutil.copytree(adapter.folder, tmp_path / adapter.id)
+        adapter_store.remove(adapter.folder)
+        result = run_docshift("adapters", "import", copy, root)
+        assert (result.returncode, adapter_store.folders()) == (1, [])
+        return result.stderr
+
+    elsewhere = make_repo(tmp_path / "doors", FILES, "https://example.com/acme/doors")
+    assert "it is for example.com/acme/lamps" in refusal(store(workspace, model), elsewhere)
+    assert "other weights" in refusal(store(workspace, model, revision="another"))
+    assert "fits no layer" in refusal(store(workspace, model, "org", tensors=weights(width=64)))
+
+
+def test_an_imported_config_is_written_anew(workspace, model, tmp_path):
+    source = shutil.copytree((adapter := store(workspace, model)).folder, tmp_path / "given")
+    config = json.loads((source / CONFIG).read_text())
+    (source / CONFIG).write_text(json.dumps(config | {"megatron_core": "their_module"}))
+    write_card(source, adapter.card)
+    assert run_docshift("adapters", "import", source, workspace.root).returncode == 0
+    assert [json.loads((each / CONFIG).read_text()) for each in adapter_store.folders()] == [config]
+
+
+def test_a_card_of_format_1_opens(tmp_path):
+    (tmp_path / CONFIG).write_text('{"r": 8}')
+    (tmp_path / TENSORS).write_bytes(b"tensors")
+    (tmp_path / CARD).write_text(
+        """{"format": 1, "purpose": {"scope": "repo", "owner": "example.com/acme/lamps",
+        "folder": ".", "revision": "r", "prompt": 1}, "model": "m", "alpha": 16, "source": "own",
+        "docs": ["00"], "created": "2027-01-02", "steps": 60, "verdict": {"held_out": 30,
+        "before": 40.0, "after": 44.0, "parroted_before": 1, "parroted_after": 1},
+        "checksum": "e482df56a5f5f3a52950e71d"}"""
+    )
+    assert read_card(tmp_path).verdict == BETTER

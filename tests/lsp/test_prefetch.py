@@ -1,0 +1,20 @@
+import asyncio
+
+from docshift.lsp import prefetch
+
+
+async def test_a_rest_is_rehearsed_once_and_again_only_while_it_lasts(monkeypatch):
+    monkeypatch.setattr(prefetch, "_REST_SECONDS", 0)
+    resting, runs, counts = prefetch.Prefetcher(), [], []
+
+    async def work(check):
+        runs.append(check)
+
+    def rest():
+        resting.start("one function", work)
+
+    for step in (rest, rest, resting.repeat, resting.stop, resting.repeat):
+        step()
+        await asyncio.sleep(0.01)
+        counts.append(len(runs))
+    assert counts == [1, 1, 2, 2, 2]
