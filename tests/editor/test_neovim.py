@@ -29,7 +29,7 @@ vim.cmd.write()
 
 def test_neovim_writes_a_doc_and_mends_one(tmp_path):
     nvim, repo = require("nvim"), create_repo(tmp_path)
-    manual = (Path(__file__).parents[2] / "docs" / "editors.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs" / "guide" / "editors.md").read_text()
     (tmp_path / "init.lua").write_text(re.search(r"(?s)```lua\n(.*?)```", manual)[1])
     (tmp_path / "driver.lua").write_text(DRIVER)
     variables = {f"XDG_{name}_HOME": str(tmp_path) for name in ("CONFIG", "DATA", "STATE")}
