@@ -6,7 +6,7 @@ The weights were fitted to rank summaries by BLEU on the harness's tuning packag
 import re
 from pathlib import PurePosixPath
 
-from docshift.analysis.words import words
+from docshift.analysis.words import stems, words
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.index.example import Example
 
@@ -19,13 +19,13 @@ class Similarity:
         self._path, self._symbol = path, symbol
         self._name = words(symbol.name)
         self._shingles = _shingles(code)
-        self._stems = _stems(f"{symbol.owner} {code[: 2 * _COMPARED]}")
+        self._stems = stems(f"{symbol.owner} {code[: 2 * _COMPARED]}")
 
     def of(self, example: Example) -> float:
         symbol, name = self._symbol, words(example.name)
-        said = {word[:5] for word in words(example.doc.summary) if len(word) > 3}
+        said = stems(" ".join(word for word in words(example.doc.summary) if len(word) > 3))
         # Words that are about the example's own code, and not about ours.
-        foreign = (said - self._stems) & _stems(f"{example.qualified_name} {example.code}")
+        foreign = (said - self._stems) & stems(f"{example.qualified_name} {example.code}")
         return (
             1.7 * _overlap(set(name), set(self._name))
             + 0.7 * (name[:1] == self._name[:1])
@@ -48,10 +48,6 @@ class Similarity:
 
 def are_near_duplicates(first: str, second: str) -> bool:
     return _overlap(_shingles(first), _shingles(second)) >= _NEAR_DUPLICATE
-
-
-def _stems(text: str) -> set[str]:
-    return {word[:5] for word in words(text)}
 
 
 def _shingles(code: str) -> set[str]:
