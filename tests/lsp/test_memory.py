@@ -6,11 +6,13 @@ from lsprotocol import types
 from docshift.lsp.server import create_server
 
 
-async def test_keystrokes_leave_nothing_behind(tmp_path):
-    protocol, uri = create_server().protocol, (tmp_path / "a.txt").as_uri()
+async def test_keystrokes_leave_nothing_behind(tmp_path, monkeypatch):
+    monkeypatch.setenv("DOCSHIFT_CHECK", "off")
+    server, uri = create_server(), (tmp_path / "a.py").as_uri()
+    protocol = server.protocol
     start = types.InitializeParams(types.ClientCapabilities())
     protocol.handle_message(types.InitializeRequest(1, start))
-    item = types.TextDocumentItem(uri, "plaintext", 0, "")
+    item = types.TextDocumentItem(uri, "python", 0, "")
     protocol.handle_message(
         types.DidOpenTextDocumentNotification(types.DidOpenTextDocumentParams(item))
     )
@@ -25,4 +27,4 @@ async def test_keystrokes_leave_nothing_behind(tmp_path):
         return sum(type(each) is Future for each in gc.get_objects())
 
     assert futures_after(10) >= futures_after(200)
-    assert protocol.workspace.get_text_document(uri).version == 199
+    assert server.buffers[uri].version == 199

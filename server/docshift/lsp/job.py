@@ -13,6 +13,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from docshift.errors import Cancelled
+from docshift.lsp.protocol import Protocol
 from docshift.threads import in_daemon
 
 T = TypeVar("T")
@@ -33,9 +34,8 @@ class Job:
         self._token: str | None = None
         self._loop = asyncio.get_running_loop()
         self._reported = 0.0
-        # pygls cancels a command's future, but not the handler behind it.
-        request = server.protocol._request_futures.get(server.protocol.msg_id or "")
-        self._signals: list[Future[Any]] = [request] if request else []
+        assert isinstance(server.protocol, Protocol)
+        self._signals: list[Future[Any]] = [server.protocol.cancellation()]
 
     async def __aenter__(self) -> Self:
         window = self._server.client_capabilities.window

@@ -39,7 +39,6 @@ def _opened(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
 
 
 def _changed(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
-    ls.forget_notifications()
     if buffer := ls.buffers.get(uri := params.text_document.uri):
         ls.buffers[uri] = buffer.changed(params)
         ls.typed[uri].replaced(buffer.text)

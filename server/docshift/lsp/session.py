@@ -18,6 +18,7 @@ from docshift.errors import EXPECTED, Cancelled, describe
 from docshift.lsp.buffers import Buffer
 from docshift.lsp.job import Job, in_thread
 from docshift.lsp.prefetch import Prefetcher
+from docshift.lsp.protocol import Protocol
 from docshift.lsp.typed_versions import TypedVersions
 from docshift.lsp.workspaces import Workspaces
 from docshift.models.choice import choose_model
@@ -33,7 +34,7 @@ _REMEMBERED = 500  # docs whose examples can be shown
 
 class Session(LanguageServer):
     def __init__(self, reindexed: Callable[["Session"], None]) -> None:
-        super().__init__("docshift", __version__)
+        super().__init__("docshift", __version__, protocol_cls=Protocol)
         self.buffers: dict[str, Buffer] = {}
         self.typed: dict[str, TypedVersions] = {}
         self.writing: set[tuple[str, str, int]] = set()  # each a file, a name and its line
@@ -53,12 +54,6 @@ class Session(LanguageServer):
 
     def status_changed(self) -> None:
         self.protocol.notify("docshift/statusChanged", {})
-
-    def forget_notifications(self) -> None:
-        """pygls keeps a finished future for each one, and so for every key that is typed."""
-        futures = self.protocol._request_futures
-        for key in [key for key, future in futures.items() if future.done()]:
-            del futures[key]
 
     def _warn(self, message: str) -> None:
         """Tell the user from any thread."""
