@@ -3,7 +3,7 @@
 from docshift.engine import Engine
 from docshift.lint.findings import findings
 from docshift.lint.fixes.apply import apply_fixes
-from docshift.lint.fixes.readings import chosen, find_fixes
+from docshift.lint.fixes.plan import chosen, find_fixes
 from docshift.models.choice import ModelChoice
 from docshift.syntax.source import read_source
 from docshift.workspace.document import Document
@@ -17,13 +17,13 @@ def opened(root, name, typed=()):
 
 
 def codes(root, name):
-    return [f"{f.test.code} {f.test.subject}".strip() for f in findings(opened(root, name))]
+    return [f"{f.result.code} {f.result.subject}".strip() for f in findings(opened(root, name))]
 
 
 def readings(document):
     """Give the first stale symbol, and every way to fix it."""
     found = findings(document)
-    failures = [finding.test for finding in found if finding.symbol is found[0].symbol]
+    failures = [finding.result for finding in found if finding.symbol is found[0].symbol]
     return (found[0].symbol, find_fixes(document, found[0].symbol, failures)) if found else (0, [])
 
 

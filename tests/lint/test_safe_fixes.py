@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from docshift.analysis.spelling import is_typo
 from docshift.comments.formats.parse import parse_comment
 from docshift.errors import SourceError
-from docshift.lint.fixes.readings import Safety, chosen
+from docshift.lint.fixes.plan import Safety, chosen
 from docshift.writer.edits import apply, over_doc
 from fixing import codes, fixed, opened, readings, sides, with_fixes
 from support import git, make_repo, make_tree, parse

@@ -116,7 +116,7 @@ class CheckCommand:
         return [each for each in found if whole or any(each.symbol is symbol for symbol in asked)]
 
     def _report(self, target: Target, finding: Finding) -> None:
-        path, symbol, test = target.name, finding.symbol, finding.test
+        path, symbol, test = target.name, finding.symbol, finding.result
         if self.json:
             fields = {"path": path, "line": symbol.line, "code": test.code}
             names = {"symbol": symbol.name, "owner": symbol.owner or None}

@@ -10,7 +10,7 @@ from docshift.cli.output import Output
 from docshift.cli.targets import Target
 from docshift.errors import ModelError, SourceError
 from docshift.lint.findings import Finding
-from docshift.lint.fixes.readings import Safety, chosen, find_fixes
+from docshift.lint.fixes.plan import Safety, chosen, find_fixes
 from docshift.models.interface import CancelCheck, Model, Slot
 from docshift.syntax.source import SourceFile, decode_source
 from docshift.syntax.symbols import Symbol
@@ -85,7 +85,7 @@ class Fixer:
         symbol, progress = found[0].symbol, self.output.downloading
         if not symbol.documented:
             return self._new_doc(target, document, symbol)
-        readings = find_fixes(document, symbol, [each.test for each in found])
+        readings = find_fixes(document, symbol, [each.result for each in found])
         self._withheld += sum(fix.safety is Safety.LIKELY and not self.unsafe for fix in readings)
         if not (fixes := chosen(readings, self.unsafe)):
             return None

@@ -25,7 +25,7 @@ class Entry:
     # Where it starts on its first line and ends on its last, if other text shares either line.
     columns: tuple[int, int] | None = field(default=None, compare=False)
     # The lines of other fields about the same thing: `:type x:`, `:rtype:`, `@phpstan-param`.
-    companions: tuple[range, ...] = field(default=(), compare=False)
+    related_lines: tuple[range, ...] = field(default=(), compare=False)
 
 
 @dataclass(slots=True)

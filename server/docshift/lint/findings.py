@@ -27,16 +27,16 @@ _UNDOCUMENTED = RuleResult("doc-missing", "fact", failed=True, message="it has n
 @dataclass(frozen=True)
 class Finding:
     symbol: Symbol
-    test: RuleResult
+    result: RuleResult
 
     @property
     def key(self) -> str:
         """Name it without its line, so that a baseline outlives edits."""
-        return f"{self.symbol.qualified_name} {self.test.code} {self.test.subject}".rstrip()
+        return f"{self.symbol.qualified_name} {self.result.code} {self.result.subject}".rstrip()
 
     @property
     def message(self) -> str:
-        return f"{self.symbol.qualified_name}: {self.test.message}"
+        return f"{self.symbol.qualified_name}: {self.result.message}"
 
 
 def findings(
@@ -73,7 +73,7 @@ def _failed_tests(
             *test.other.split()
         }:
             continue  # The doc lists a base of it.
-        if is_enforced(test.ballot, repo_stats.votes(), settings) and not _silenced(
+        if is_enforced(test.vote_key, repo_stats.votes(), settings) and not _silenced(
             parsed, symbol, test
         ):
             yield test

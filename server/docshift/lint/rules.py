@@ -50,7 +50,7 @@ class RuleResult:
     message: str = ""
 
     @property
-    def ballot(self) -> str:
+    def vote_key(self) -> str:
         return f"{self.strength} {self.code} {self.variant}"
 
 

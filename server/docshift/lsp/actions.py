@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from docshift.engine import Engine
 from docshift.errors import SourceError
 from docshift.lint.fixes.apply import apply_fixes
-from docshift.lint.fixes.readings import chosen, find_fixes
+from docshift.lint.fixes.plan import chosen, find_fixes
 from docshift.lsp.diagnostics import current_findings
 from docshift.lsp.job import Job
 from docshift.syntax.parse import Parsed
@@ -53,7 +53,7 @@ def mending(title: str = "") -> Callable[[Engine, Document, Symbol, Job], Draft]
     """Make a doc's safe fixes, or else the one fix that the user chose by its title."""
 
     def draft(engine: Engine, document: Document, symbol: Symbol, job: Job) -> Draft:
-        if not (failures := [finding.test for finding in current_findings(document, symbol)]):
+        if not (failures := [finding.result for finding in current_findings(document, symbol)]):
             raise SourceError("nothing in it is stale")
         readings = find_fixes(document, symbol, failures)
         fixes = [fix for fix in readings if fix.title == title] if title else chosen(readings)

@@ -6,7 +6,7 @@ from functools import partial
 from lsprotocol import types
 
 from docshift.errors import EXPECTED
-from docshift.lint.fixes.readings import Safety, chosen, find_fixes
+from docshift.lint.fixes.plan import Safety, chosen, find_fixes
 from docshift.lsp import examples
 from docshift.lsp.actions import ACTIONS, IMPLEMENT, MEND, REWRITE, WRITE_DOC, WRITE_FILE
 from docshift.lsp.buffers import Buffer, Place
@@ -72,7 +72,7 @@ def _quick_fixes(
     """Offer the safe fixes as one action, which is preferred, and each guess as its own."""
     if not (stale := current_findings(document, symbol)):
         return []
-    fixes = find_fixes(document, symbol, [finding.test for finding in stale])
+    fixes = find_fixes(document, symbol, [finding.result for finding in stale])
     guesses = [
         f for safety in (Safety.LIKELY, Safety.POSSIBLE) for f in fixes if f.safety is safety
     ]

@@ -40,7 +40,7 @@ def current_findings(document: Document, symbol: Symbol | None = None) -> list[F
 
 def diagnostic(buffer: Buffer, finding: Finding) -> types.Diagnostic:
     """Underline the parameter in the signature or the doc, or else the symbol's name."""
-    symbol, test = finding.symbol, finding.test
+    symbol, test = finding.symbol, finding.result
     start, end = buffer.parsed.word_span(symbol, test.subject, test.code == "param-extra")
     severity = types.DiagnosticSeverity.Warning
     if test.code == "doc-missing":

@@ -22,7 +22,7 @@ async def listed(ls: Session, at: Any) -> list[dict[str, Any]]:
         return []
     cursor, *halves = buffer.around(at.position)
     try:
-        mark = typed_mark(halves[0], halves[1], buffer.language.family)
+        mark = typed_mark(halves[0], halves[1], buffer.language)
         opener = await in_thread(lambda: find_opener(buffer.parsed, cursor, mark) if mark else None)
         if (symbol := opener.symbol if opener else buffer.symbol_at(at.position)) is None:
             return []

@@ -89,7 +89,7 @@ async def _begun(ls: Session, uri: str, position: types.Position) -> _Begun | No
     if (buffer := ls.buffers.get(uri)) is None or not is_on("DOCSHIFT_SUGGEST"):
         return None
     cursor, before, after = buffer.around(position)
-    if not (mark := typed_mark(before, after, buffer.language.family)):
+    if not (mark := typed_mark(before, after, buffer.language)):
         return None
     try:
         opener = await in_thread(lambda: find_opener(buffer.parsed, cursor, mark))

@@ -5,7 +5,13 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from docshift.retrieval.bank.corpus import CorpusBank, open_banks
-from docshift.retrieval.bank.libraries import STARTER_FAMILY, Library, libraries, outside, starters
+from docshift.retrieval.bank.libraries import (
+    STARTER_FAMILY,
+    Library,
+    libraries,
+    starters,
+    without_own_code,
+)
 from docshift.retrieval.search import CANDIDATES, Hit, Query, search
 from docshift.workspace.discovery.ignore import ignored_now
 from docshift.workspace.index.store import Index
@@ -51,7 +57,7 @@ class Sources:
             yield own
             for bank in self._corpus_banks() if local else ():
                 hits = searched(bank.index, bank.vectors, "bank")
-                yield outside(hits, workspace.domain, workspace.paths)
+                yield without_own_code(hits, workspace.domain, workspace.paths)
             yield _merged(self._library_indexes(query.family, local), query, "bank")
             yield search(self._starters, replace(query, family=STARTER_FAMILY), "bank")
 

@@ -381,9 +381,9 @@ def test_a_summary_ends_at_a_tag_on_its_line():
         ),
     ],
 )
-def test_other_fields_about_the_same_thing_are_companions(language, text, expected):
+def test_other_fields_about_the_same_thing_are_related_lines(language, text, expected):
     found = [entry for _, entry in entries(read(language, text).doc)]
-    assert [(e.name, list(e.lines), list(map(list, e.companions))) for e in found] == expected
+    assert [(e.name, list(e.lines), list(map(list, e.related_lines))) for e in found] == expected
 
 
 @pytest.mark.parametrize("language", DOCS)
@@ -394,7 +394,7 @@ def test_no_line_belongs_to_two_entries_whatever_the_order(language, data):
     lines = data.draw(st.lists(st.sampled_from(pool), min_size=1, max_size=14))
     existing = read(language, "\n".join(lines))
     found = [entry for _, entry in entries(existing.doc) if not entry.columns]
-    spans = {span for entry in found for span in (entry.lines, *entry.companions) if span}
+    spans = {span for entry in found for span in (entry.lines, *entry.related_lines) if span}
     numbers = [number for span in spans for number in span]
     assert len(numbers) == len(set(numbers))
     assert all(existing.lines[span[0]].text and existing.lines[span[-1]].text for span in spans)

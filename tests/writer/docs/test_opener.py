@@ -10,7 +10,7 @@ def begun(source, suffix):
     before, after = source.split("|")
     parsed = parse(before + after, suffix)
     line = before.rpartition("\n")[2], after.partition("\n")[0]
-    mark = typed_mark(*line, parsed.language.family)
+    mark = typed_mark(*line, parsed.language)
     opener = mark and find_opener(parsed, len(before.encode()), mark)
     return opener.symbol.name if opener else None
 

@@ -25,7 +25,7 @@ _BY_STYLE = {"params_label", "returns_label", "raises_label", "blank_between_sec
 _APART = ("class", "namespace", "module", "property", "setter")
 
 
-def ballots(traits: Traits, symbol: Symbol) -> list[tuple[str, Any]]:
+def trait_votes(traits: Traits, symbol: Symbol) -> list[tuple[str, Any]]:
     """List the ballots that one doc votes on, each with its vote."""
     style = str(traits.get("style", ""))
     if symbol.doc_use:  # Help has no sections, whatever other docs have.

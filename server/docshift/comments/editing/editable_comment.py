@@ -70,7 +70,7 @@ class EditableComment:
     def entry_starts(self) -> set[int]:
         entries = (entry for name in SECTIONS for entry in self.doc.section(name))
         return {
-            rows.start for entry in entries for rows in (entry.lines, *entry.companions) if rows
+            rows.start for entry in entries for rows in (entry.lines, *entry.related_lines) if rows
         }
 
     @cached_property

@@ -22,7 +22,7 @@ def parent_name(entry: Entry) -> str:
 
 
 def rows_of(entry: Entry) -> set[int]:
-    return set(chain(entry.lines, *entry.companions))
+    return set(chain(entry.lines, *entry.related_lines))
 
 
 def depth(text: str) -> int:

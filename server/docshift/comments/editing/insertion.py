@@ -34,7 +34,7 @@ def change_types(editable: EditableComment, changes: Sequence[tuple[str, str, st
     for section, name, type_ in changes:
         if (entry := entries.get((section, short_name(name)))) is None:
             raise SourceError(f"the entry of `{name}` was not found")
-        fields = entry.companions if editable.is_string else ()
+        fields = entry.related_lines if editable.is_string else ()
         start, end = editable.span((fields[0] if fields else entry.lines)[:1])
         # The type may be spelt as the name is, so look past the name where that comes first.
         named = rf"(?:\s*(?::r?type[^:]*:|[\\*]*{re.escape(name)}\b\s*[:(]))?+"
@@ -50,7 +50,7 @@ def relabel(editable: EditableComment, section: str, style: str) -> None:
     """Turn `Returns` into `Yields`, or back."""
     pattern, words = _RELABELLED[section]
     entry = editable.doc.section(section)[0]
-    if not entry.lines or entry.companions:
+    if not entry.lines or entry.related_lines:
         raise SourceError("its result has a type field, which a yield cannot have")
     number = heading_of(editable.texts, entry, style).start
     editable.dropped += re.findall(r"(?i)return\w*|yield\w*", editable.texts[number])[:1]

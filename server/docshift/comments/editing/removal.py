@@ -51,7 +51,7 @@ def remove_entries(
             editable.dropped.append(entry.name)
         else:
             rows |= rows_of(entry)
-            fields = (texts[n] for each in (entry.lines[:1], *entry.companions) for n in each)
+            fields = (texts[n] for each in (entry.lines[:1], *entry.related_lines) for n in each)
             editable.dropped += [*fields, entry.name, entry.type, entry.default, entry.text]
             editable.dropped += (
                 re.findall(r"</\w+>$", texts[entry.lines[-1]]) if entry.lines else []

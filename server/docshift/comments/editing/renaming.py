@@ -59,7 +59,7 @@ def _name_spans(editable: EditableComment, entry: Entry, name: str) -> Iterator[
     if not (first := next(filter(None, found), None)):
         raise SourceError(f"the name `{name}` was not found in its entry")
     yield first.span(1)
-    for rows in entry.companions:
+    for rows in entry.related_lines:
         field = re.compile(rf"(?s)(?:\s*:type\s+[\\*]*|.*\$){own}")
         if other := field.match(joined.text, *editable.span(rows)):
             yield other.span(1)

@@ -12,7 +12,7 @@ from docshift.comments.editing.renaming import name_entry, rename_params
 from docshift.comments.editing.reordering import reorder_params
 from docshift.config import SECTIONS
 from docshift.errors import ModelError, SourceError
-from docshift.lint.fixes.readings import Fix
+from docshift.lint.fixes.plan import Fix
 from docshift.writer.docs.outline import Outliner
 from docshift.writer.docs.revision import Reviser
 from docshift.writer.drafts import RevisedDoc

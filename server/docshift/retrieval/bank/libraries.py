@@ -64,7 +64,7 @@ def starters() -> Library:
     return Library(_STARTERS, "bank", ["starter.js"])
 
 
-def outside(hits: list[Hit], domain: Domain, own_paths: list[str]) -> list[Hit]:
+def without_own_code(hits: list[Hit], domain: Domain, own_paths: list[str]) -> list[Hit]:
     """Leave out a corpus's copy of the workspace, known by its repo or by its top folder."""
     own = _own_names(domain, own_paths) - {"src", "lib"}
     return [hit for hit in hits if own.isdisjoint(map(_normal, hit.example.path.split("/")[1:3]))]

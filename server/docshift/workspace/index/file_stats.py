@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from docshift.comments.convention.infer import ballots
+from docshift.comments.convention.infer import trait_votes
 from docshift.comments.convention.observe import read_doc
 from docshift.comments.doc import Doc
 from docshift.lint.rules import run_rules
@@ -31,13 +31,13 @@ def file_stats(parsed: Parsed, ledger: Ledger, testing: bool = False) -> FileSta
             continue
         doc, traits = read_doc(symbol, parsed.language)
         votes = list(
-            {(t.ballot, t.failed) for t in run_rules(parsed, symbol, doc)} if testing else ()
+            {(t.vote_key, t.failed) for t in run_rules(parsed, symbol, doc)} if testing else ()
         )
         if ledger.holds(symbol.qualified_name, symbol.doc.text):  # It sets no standard.
             votes = [(ballot, failed) for ballot, failed in votes if failed]
         else:
             result.docs[number] = doc
-            votes += ballots(traits, symbol)
+            votes += trait_votes(traits, symbol)
         for ballot, value in votes:
             result.votes.setdefault(ballot, Counter())[value] += 1
     return result

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from docshift.syntax.language import Language
 from docshift.syntax.parse import Parsed
 from docshift.syntax.recovery import error_spans
 from docshift.syntax.symbols import Symbol
@@ -31,9 +32,11 @@ class Opener:
         return _EMPTY.get(self.mark, self.mark)
 
 
-def typed_mark(before: str, after: str, family: str) -> str:
+def typed_mark(before: str, after: str, language: Language) -> str:
     """Give the mark that opens a doc, if it is all that a line has around the cursor."""
-    found = re.fullmatch(_OPENERS.get(family, _BLOCK), f"{before.lstrip()}\0{after.rstrip()}")
+    found = re.fullmatch(
+        _OPENERS.get(language.family, _BLOCK), f"{before.lstrip()}\0{after.rstrip()}"
+    )
     return found["mark"] if found else ""
 
 

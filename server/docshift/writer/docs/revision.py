@@ -111,7 +111,7 @@ class Reviser:
 
     def _has_analyser_tag(self, entry: Entry) -> bool:
         """Whether it has a `@phpstan-param` or the like, which a new entry would not have."""
-        return bool(entry.companions) and not self._editable.is_string
+        return bool(entry.related_lines) and not self._editable.is_string
 
     def _has_keys(self, entry: Entry) -> bool:
         return any(

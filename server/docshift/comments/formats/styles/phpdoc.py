@@ -46,15 +46,15 @@ def _merge(entries: list[Entry], analysed: list[Entry], section: str) -> None:
         return entry.type if section == "raises" else entry.name
 
     places = {subject(entry): place for place, entry in reversed(list(enumerate(entries)))}
-    companions: dict[int, list[range]] = {}
+    related_lines: dict[int, list[range]] = {}
     for entry in analysed:
         if subject(entry) in places and (entry.name or section != "params"):
-            companions.setdefault(places[subject(entry)], []).append(entry.lines)
+            related_lines.setdefault(places[subject(entry)], []).append(entry.lines)
         else:
             places[subject(entry)] = len(entries)
             entries.append(entry)
-    for place, spans in companions.items():
-        entries[place] = replace(entries[place], companions=tuple(spans))
+    for place, spans in related_lines.items():
+        entries[place] = replace(entries[place], related_lines=tuple(spans))
     entries.sort(key=lambda entry: entry.lines.start)
 
 

@@ -52,10 +52,10 @@ def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
             doc.section(kind).append(Entry(type=argument, text=text, lines=span))
     if any(entry.type or entry.name in types for entry in doc.params):
         traits["inline_types"] = any(entry.type for entry in doc.params)
-    companions = {name: tuple(spans) for name, spans in type_lines.items()}
+    related_lines = {name: tuple(spans) for name, spans in type_lines.items()}
 
     def typed(entry: Entry) -> Entry:
-        return replace(entry, type=types[entry.name], companions=companions[entry.name])
+        return replace(entry, type=types[entry.name], related_lines=related_lines[entry.name])
 
     doc.params = [typed(e) if e.name and e.name in types else e for e in doc.params]
     if "" in types:
