@@ -24,7 +24,7 @@ from docshift.workspace.discovery.generated import is_generated
 from docshift.workspace.document import Document
 from docshift.workspace.workspace import Workspace
 from docshift.writer.docs.outline import Outliner
-from docshift.writer.edits import Edit, apply_what_holds, place
+from docshift.writer.edits import Edit, apply_valid, place
 from shift_harness.domains.trials import without_docs
 
 AWKWARD = (
@@ -75,7 +75,7 @@ def cases(root: Path, scratch: Path) -> Iterator[Case]:
         real = source.parsed
         bare = Parsed(without_docs(real, real.symbols).decode(), real.language)
         edits = list(awkward_edits(Document(workspace, source.path, bare, source.encoding)))
-        result, refused = apply_what_holds(bare, edits)
+        result, refused = apply_valid(bare, edits)
         for position, reason in refused.items():
             print(f"declined {source.path} {edits[position].symbol.name}: {reason}")
         before, after = (scratch / f"{number}{side}{source.path.suffix}" for side in "ab")

@@ -15,7 +15,7 @@ from docshift.comments.formats.convention import Convention
 from docshift.comments.formats.render import render
 from docshift.errors import SourceError
 from docshift.syntax.source import read_source
-from docshift.writer.edits import Edit, apply, apply_what_holds, place
+from docshift.writer.edits import Edit, apply, apply_valid, place
 from support import FakeModel, dedent, document, find, make_tree, parse
 
 CASES = Path(__file__).parents[3] / "shared" / "cases" / "placement.json"
@@ -127,7 +127,7 @@ def test_one_bad_edit_does_not_cost_the_others():
     edits: list[Edit] = [
         place(parsed, s, d, False) for s, d in zip(parsed.symbols, docs, strict=True)
     ]
-    result, refused = apply_what_holds(parsed, edits)
+    result, refused = apply_valid(parsed, edits)
     assert list(refused) == [1]
     assert [symbol.documented for symbol in result.symbols] == [True, False, True]
 

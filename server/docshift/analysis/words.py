@@ -1,4 +1,4 @@
-"""Words as retrieval sees them: identifiers split into their parts."""
+"""Split identifiers and prose into words, and stem them."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""`docshift check`: report the docs that no longer match their code, or mend them."""
+"""`docshift check`: report the docs that no longer match their code, or fix them."""
 
 import os
 from collections import Counter
@@ -38,7 +38,7 @@ class CheckCommand:
     least_coverage: float
     json: bool
     _counts: Counter[str] = field(default_factory=Counter)
-    _overviews: dict[Path, CheckSummary] = field(default_factory=dict)
+    _summaries: dict[Path, CheckSummary] = field(default_factory=dict)
     _baselines: dict[Path, Baseline] = field(default_factory=dict)
 
     def run(self, targets: list[Target]) -> None:
@@ -51,7 +51,7 @@ class CheckCommand:
             write_baseline(root, baseline)
             total = sum(map(len, baseline.values()))
             self.output.note(f"{FILE} now holds {counted(total, 'finding')}.")
-        for root in self._overviews if self._counts["found"] else ():
+        for root in self._summaries if self._counts["found"] else ():
             if (root / FILE).is_file() and (current := current_baseline(root)).untraced:
                 self.output.warn(current.warning)
         self.output.report_skipped()
@@ -81,32 +81,34 @@ class CheckCommand:
             return target.skip(EXCLUDED, self.output)
         if has_generated_name(path):
             return target.skip(GENERATED, self.output)
-        overview, source, found = self._overview(target), None, []
-        if overview.must_read(path, self.missing or workspace.settings.missing):
+        summary, source, found = self._summary(target), None, []
+        if summary.must_read(path, self.missing or workspace.settings.missing):
             if is_generated(raw := read_bytes(target.path)):
                 return target.skip(GENERATED, self.output)
             source = decode_source(target.path, raw)
             found = self._findings(target, source)
             if self.fixer and found:
                 found = self.fixer.fix(target, source, found, partial(self._findings, target))
-        documented, wanted = overview.coverage(path, source.parsed if source else None)
+        documented, wanted = summary.coverage(path, source.parsed if source else None)
         self._counts.update(files=1, documented=documented, wanted=wanted)
         if self.baseline:
             self._baselines[workspace.root][path] = [each.key for each in found]
         else:
             self._counts["found"] += len(found)
-            for finding in () if self.fixer and self.fixer.preview else found:  # A diff is alone.
+            for finding in (
+                () if self.fixer and self.fixer.preview else found
+            ):  # Keep the diff clean.
                 self._report(target, finding)
         return None
 
-    def _overview(self, target: Target) -> CheckSummary:
-        if (root := target.workspace.root) not in self._overviews:
-            self._overviews[root] = CheckSummary(target.workspace)
+    def _summary(self, target: Target) -> CheckSummary:
+        if (root := target.workspace.root) not in self._summaries:
+            self._summaries[root] = CheckSummary(target.workspace)
             # A broken baseline is reported even while there is nothing to hide.
             read_baseline(root)
             if self.baseline:
                 self._baselines[root] = current_baseline(root).to_update()
-        return self._overviews[root]
+        return self._summaries[root]
 
     def _findings(self, target: Target, source: SourceFile) -> list[Finding]:
         document = Document(target.workspace, target.path, source.parsed, source.encoding)

@@ -15,7 +15,7 @@ from docshift.models.interface import CancelCheck, Model, Slot
 from docshift.syntax.source import SourceFile, decode_source
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.document import Document
-from docshift.writer.edits import Edit, apply_what_holds
+from docshift.writer.edits import Edit, apply_valid
 
 if TYPE_CHECKING:
     from docshift.engine import Engine
@@ -60,7 +60,7 @@ class Fixer:
                 source.check_writable()
             edits = filter(None, (self._edit(target, document, each) for each in groups))
             changes = [change for change in edits if self._is_storable(target, source, change[0])]
-            result, refused = apply_what_holds(source.parsed, [edit for edit, _ in changes])
+            result, refused = apply_valid(source.parsed, [edit for edit, _ in changes])
             raw = source.encode(result.text) if len(refused) < len(changes) else source.raw
             if self.preview:
                 self.output.diff(target.name, source.raw, raw)

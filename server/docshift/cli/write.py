@@ -12,7 +12,7 @@ from docshift.syntax.source import SourceFile
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.document import Document
 from docshift.writer.drafts import DocDraft
-from docshift.writer.edits import apply_what_holds
+from docshift.writer.edits import apply_valid
 from docshift.writer.generator import only
 
 _HINT = " `--all` adds the kinds of symbol that this repository leaves out."
@@ -29,7 +29,7 @@ class WriteCommand:
     _written: int = 0
 
     def run(self, targets: list[Target]) -> None:
-        # Files are read again in their turn, so that only one is in memory and none is stale.
+        # Each file is read again just before it is written, so only one is in memory at a time.
         counts = [len(self._select(target)[1]) for target in targets]
         pending = [target for target, count in zip(targets, counts, strict=True) if count]
         self.output.report_skipped()
@@ -83,11 +83,11 @@ class WriteCommand:
                 self.output.error(f"{target.name}: {error}")
 
     def _deliver(self, target: Target, source: SourceFile, drafts: list[DocDraft]) -> None:
-        result, refused = apply_what_holds(source.parsed, [draft.edit for draft in drafts])
+        result, refused = apply_valid(source.parsed, [draft.edit for draft in drafts])
         for number, reason in refused.items():
             self._decline(target, drafts[number].edit.symbol, reason)
         kept = [draft for number, draft in enumerate(drafts) if number not in refused]
-        # A diff or a record may be applied later, so its docs are noted too.
+        # A diff or a record may be applied later, so its docs enter the ledger too.
         target.workspace.ledger.record((d.edit.symbol.qualified_name, d.edit.content) for d in kept)
         if self.json:
             for draft in kept:

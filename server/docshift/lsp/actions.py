@@ -15,7 +15,7 @@ from docshift.syntax.symbols import Symbol
 from docshift.workspace.document import Document
 from docshift.writer.bodies.checks import apply_body, require_stub
 from docshift.writer.drafts import Draft, RevisedDoc
-from docshift.writer.edits import Edit, apply_what_holds, verify
+from docshift.writer.edits import Edit, apply_valid, verify
 
 Placed = list[tuple[Symbol, Draft]]
 
@@ -29,8 +29,8 @@ class Action:
     # The symbol to act on, given the innermost at the cursor.
     choose: Callable[[Parsed, Symbol], Symbol | None]
     draft: Callable[[Engine, Document, Symbol, Job], Draft]
-    # The verified edits that put drafts at their symbols, which may have moved since.
-    settle: Callable[[Parsed, Placed], list[Edit]]
+    # Gives the verified edits that put drafts at their symbols, which may have moved since.
+    edits: Callable[[Parsed, Placed], list[Edit]]
     previews: Callable[[Draft], bool] = lambda _: False
 
 
@@ -49,7 +49,7 @@ def _write_body(engine: Engine, document: Document, symbol: Symbol, job: Job) ->
     return engine.bodies(document, job.check).draft(symbol)
 
 
-def mending(title: str = "") -> Callable[[Engine, Document, Symbol, Job], Draft]:
+def fixing(title: str = "") -> Callable[[Engine, Document, Symbol, Job], Draft]:
     """Make a doc's safe fixes, or else the one fix that the user chose by its title."""
 
     def draft(engine: Engine, document: Document, symbol: Symbol, job: Job) -> Draft:
@@ -61,10 +61,10 @@ def mending(title: str = "") -> Callable[[Engine, Document, Symbol, Job], Draft]
             unsure = "no fix is certain; choose one of its quick fixes"
             raise SourceError("that fix no longer applies" if title else unsure)
         writer = engine.docs(document, job.check, job.downloading)
-        mended = apply_fixes(writer.reviser(symbol), fixes)
-        if len(mended.refused) == len(fixes):
-            raise mended.refused[fixes[0]]
-        return mended
+        fixed = apply_fixes(writer.reviser(symbol), fixes)
+        if len(fixed.refused) == len(fixes):
+            raise fixed.refused[fixes[0]]
+        return fixed
 
     return draft
 
@@ -83,12 +83,12 @@ def _with_doc(parsed: Parsed, symbol: Symbol) -> Symbol | None:
     return _with_doc(parsed, symbol.parent) if inner and symbol.parent else None
 
 
-def _settle_docs(parsed: Parsed, placed: Placed) -> list[Edit]:
+def _doc_edits(parsed: Parsed, placed: Placed) -> list[Edit]:
     edits = [draft.edit_at(parsed, symbol) for symbol, draft in placed]
     if len(edits) == 1:
         verify(parsed, edits[0])
         return edits
-    refused = apply_what_holds(parsed, edits)[1]
+    refused = apply_valid(parsed, edits)[1]
     return [edit for number, edit in enumerate(edits) if number not in refused]
 
 
@@ -99,7 +99,7 @@ def _documented_stub(parsed: Parsed, symbol: Symbol) -> Symbol | None:
     return None
 
 
-def _settle_body(parsed: Parsed, placed: Placed) -> list[Edit]:
+def _body_edits(parsed: Parsed, placed: Placed) -> list[Edit]:
     ((symbol, draft),) = placed
     edit = draft.edit_at(parsed, symbol)
     apply_body(parsed, edit)
@@ -113,7 +113,7 @@ WRITE_DOC = Action(
     absent="there is no function or class without a doc here.",
     choose=_without_doc,
     draft=_write_doc,
-    settle=_settle_docs,
+    edits=_doc_edits,
 )
 WRITE_FILE = replace(
     WRITE_DOC,
@@ -129,24 +129,24 @@ IMPLEMENT = Action(
     absent="there is no function here that has a doc and only a placeholder for a body.",
     choose=_documented_stub,
     draft=_write_body,
-    settle=_settle_body,
+    edits=_body_edits,
     previews=lambda _: True,
 )
-MEND = Action(
+FIX = Action(
     command="docshift.mendDoc",
     title="Update doc comment",
     product="update",
     absent="there is no doc here. Put the cursor in a documented function or class.",
     choose=_with_doc,
-    draft=mending(),
-    settle=_settle_docs,
+    draft=fixing(),
+    edits=_doc_edits,
 )
 REWRITE = replace(
-    MEND,
+    FIX,
     command="docshift.rewriteDoc",
     title="Rewrite doc comment",
     product="new doc",
     draft=_rewrite_doc,
     previews=lambda draft: isinstance(draft, RevisedDoc),  # It replaces a person's words.
 )
-ACTIONS = (WRITE_DOC, IMPLEMENT, MEND, REWRITE)
+ACTIONS = (WRITE_DOC, IMPLEMENT, FIX, REWRITE)

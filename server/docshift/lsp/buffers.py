@@ -14,12 +14,12 @@ from docshift.syntax.symbols import Symbol
 
 
 @dataclass
-class Anywhere:
+class FileArgument:
     uri: str
 
 
 @dataclass
-class Place:
+class PositionArgument:
     uri: str
     position: types.Position
 

@@ -8,9 +8,9 @@ from lsprotocol import types
 from docshift.errors import EXPECTED
 from docshift.lint.fixes.plan import Safety, chosen, find_fixes
 from docshift.lsp import examples
-from docshift.lsp.actions import ACTIONS, IMPLEMENT, MEND, REWRITE, WRITE_DOC, WRITE_FILE
-from docshift.lsp.buffers import Buffer, Place
-from docshift.lsp.commands import subject
+from docshift.lsp.actions import ACTIONS, FIX, IMPLEMENT, REWRITE, WRITE_DOC, WRITE_FILE
+from docshift.lsp.buffers import Buffer, PositionArgument
+from docshift.lsp.commands import symbol_for
 from docshift.lsp.diagnostics import current_findings, diagnostic
 from docshift.lsp.job import in_thread
 from docshift.lsp.session import Session
@@ -24,24 +24,22 @@ _MOST_GUESSES = 20  # The others are offered as these are settled.
 KINDS = [_REWRITING.value, _FIXING.value, _WHOLE_FILE]
 
 
-async def offer(ls: Session, params: types.CodeActionParams) -> list[types.CodeAction]:
+async def code_actions(ls: Session, params: types.CodeActionParams) -> list[types.CodeAction]:
     uri, position, context = params.text_document.uri, params.range.start, params.context
     if (buffer := ls.buffers.get(uri)) is None:
         return []
-    subjects = await in_thread(lambda: {a: subject(a, buffer, position) for a in ACTIONS})
-    # Editors ask for actions wherever the cursor stops, which is all that a server sees of it.
-    if (bare := subjects[WRITE_DOC]) and ls.buffers.get(uri) is buffer and not ls.writing:
+    symbols = await in_thread(lambda: {a: symbol_for(a, buffer, position) for a in ACTIONS})
+    # A server cannot see the cursor, but editors ask for code actions wherever it stops.
+    if (bare := symbols[WRITE_DOC]) and ls.buffers.get(uri) is buffer and not ls.writing:
         work = partial(_prefetch, ls, uri, buffer, bare)
         ls.prefetcher.start((uri, buffer.version, bare.start), work)
     else:
         ls.prefetcher.stop()
 
-    at = Place(uri, position)
+    at = PositionArgument(uri, position)
     action = partial(_action, at)
-    actions = [
-        action(each.title, each.command) for each in (WRITE_DOC, IMPLEMENT) if subjects[each]
-    ]
-    symbol, indexed = subjects[MEND], ls.workspaces.get(ls.locate(uri)[1]).done()
+    actions = [action(each.title, each.command) for each in (WRITE_DOC, IMPLEMENT) if symbols[each]]
+    symbol, indexed = symbols[FIX], ls.workspaces.get(ls.locate(uri)[1]).done()
     with suppress(*EXPECTED):
         if symbol and symbol.doc and indexed:
             document = await ls.document(uri, buffer)
@@ -59,7 +57,7 @@ async def offer(ls: Session, params: types.CodeActionParams) -> list[types.CodeA
 
 
 def _action(
-    at: Place, title: str, command: str, kind: str = _REWRITING.value, **more: str
+    at: PositionArgument, title: str, command: str, kind: str = _REWRITING.value, **more: str
 ) -> types.CodeAction:
     # Clients check a document's version in `applyEdit` alone, so an action carries no edit.
     arguments = [{"uri": at.uri, "position": at.position, **more}]
@@ -67,7 +65,7 @@ def _action(
 
 
 def _quick_fixes(
-    at: Place, buffer: Buffer, document: Document, symbol: Symbol
+    at: PositionArgument, buffer: Buffer, document: Document, symbol: Symbol
 ) -> list[types.CodeAction]:
     """Offer the safe fixes as one action, which is preferred, and each guess as its own."""
     if not (stale := current_findings(document, symbol)):
@@ -76,10 +74,10 @@ def _quick_fixes(
     guesses = [
         f for safety in (Safety.LIKELY, Safety.POSSIBLE) for f in fixes if f.safety is safety
     ]
-    fixing = partial(_action, at, command=MEND.command, kind=_FIXING.value)
-    actions = [fixing(fix.title, fix=fix.title) for fix in guesses[:_MOST_GUESSES]]
+    quick_fix = partial(_action, at, command=FIX.command, kind=_FIXING.value)
+    actions = [quick_fix(fix.title, fix=fix.title) for fix in guesses[:_MOST_GUESSES]]
     if chosen(fixes):
-        actions.insert(0, fixing(MEND.title))
+        actions.insert(0, quick_fix(FIX.title))
         actions[0].is_preferred = True
     marks = [diagnostic(buffer, finding) for finding in stale]
     for each in actions:

@@ -10,8 +10,8 @@ from lsprotocol import types
 
 from docshift.errors import EXPECTED, Cancelled, SourceError, describe
 from docshift.lint.fixes.apply import FixedDoc
-from docshift.lsp.actions import MEND, WRITE_FILE, Action, mending
-from docshift.lsp.buffers import Anywhere, Buffer, Place
+from docshift.lsp.actions import FIX, WRITE_FILE, Action, fixing
+from docshift.lsp.buffers import Buffer, FileArgument, PositionArgument
 from docshift.lsp.delivery import deliver
 from docshift.lsp.job import Job, in_thread
 from docshift.lsp.session import Session
@@ -23,11 +23,11 @@ _WARNING = types.MessageType.Warning
 
 
 @dataclass
-class FixRequest(Place):
+class FixRequest(PositionArgument):
     fix: str = ""  # the title of the one fix to make, in place of all the safe ones
 
 
-def subject(action: Action, buffer: Buffer, position: types.Position) -> Symbol | None:
+def symbol_for(action: Action, buffer: Buffer, position: types.Position) -> Symbol | None:
     try:
         symbol = buffer.symbol_at(position)
     except SourceError:
@@ -35,42 +35,44 @@ def subject(action: Action, buffer: Buffer, position: types.Position) -> Symbol 
     return action.choose(buffer.parsed, symbol) if symbol else None
 
 
-def command_for(action: Action) -> Callable[[Session, Place], Awaitable[None]]:
-    async def command(ls: Session, at: Place) -> None:
+def command_for(action: Action) -> Callable[[Session, PositionArgument], Awaitable[None]]:
+    async def command(ls: Session, at: PositionArgument) -> None:
         buffer = ls.buffers.get(at.uri)
-        symbol = await in_thread(lambda: subject(action, buffer, at.position)) if buffer else None
+        symbol = (
+            await in_thread(lambda: symbol_for(action, buffer, at.position)) if buffer else None
+        )
         if buffer is None or symbol is None:
             ls.tell(action.absent)
         elif (claim := (at.uri, symbol.qualified_name, symbol.line)) not in ls.writing:
-            with _claiming(ls, claim, f"no {action.product} for {symbol.name}"):
+            with _exclusive(ls, claim, f"no {action.product} for {symbol.name}"):
                 async with Job(ls, f"Writing the {action.product} of {symbol.name}") as job:
                     document = await job.wait(asyncio.ensure_future(ls.document(at.uri, buffer)))
                     draft = await in_thread(lambda: action.draft(ls.engine, document, symbol, job))
                     job.check()
-                    await _noted(ls, at.uri, document, draft)
+                    await _recorded(ls, at.uri, document, draft)
                 await deliver(ls, at.uri, action, [draft], buffer)
                 refused = draft.refused.values() if isinstance(draft, FixedDoc) else ()
                 for reason in dict.fromkeys(map(describe, refused)):
                     ls.tell(f"{symbol.name} is only partly updated: {reason}", _WARNING)
-                if draft.examples:  # Else no model may have been needed, and none is started.
+                if draft.examples:  # A fix that needed no model must not start one.
                     ls.build_vectors(document.workspace)
 
     return command
 
 
-async def mend(ls: Session, at: FixRequest) -> None:
-    await command_for(replace(MEND, draft=mending(at.fix)))(ls, at)
+async def fix(ls: Session, at: FixRequest) -> None:
+    await command_for(replace(FIX, draft=fixing(at.fix)))(ls, at)
 
 
-async def write_file(ls: Session, at: Anywhere) -> None:
-    """Cancelling shows the docs that are finished."""
+async def write_file(ls: Session, at: FileArgument) -> None:
+    """Document a whole file. If it is cancelled, deliver the docs that are finished."""
     if (buffer := ls.buffers.get(at.uri)) is None or (claim := (at.uri, "", 0)) in ls.writing:
         return
     drafts, declined = [], []
-    with _claiming(ls, claim, "no docs"):
+    with _exclusive(ls, claim, "no docs"):
         async with Job(ls, "Documenting the file", measured=True) as job:
             document = await job.wait(asyncio.ensure_future(ls.document(at.uri, buffer)))
-            symbols = await in_thread(lambda: _lacking(document))
+            symbols = await in_thread(lambda: _undocumented(document))
             results = ls.engine.docs(document, job.check, job.downloading).draft_all(symbols)
             with suppress(Cancelled):
                 for number, symbol in enumerate(symbols):
@@ -79,22 +81,22 @@ async def write_file(ls: Session, at: Anywhere) -> None:
                     if isinstance(result, SourceError):
                         declined.append(f"{symbol.name} ({result})")
                     else:
-                        drafts.append(await _noted(ls, at.uri, document, result))
+                        drafts.append(await _recorded(ls, at.uri, document, result))
         if declined or not symbols:
             ls.tell(f"no doc for {', '.join(declined)}." if declined else WRITE_FILE.absent)
         if drafts:
             await deliver(ls, at.uri, WRITE_FILE, drafts, buffer)
 
 
-def _lacking(document: Document) -> list[Symbol]:
+def _undocumented(document: Document) -> list[Symbol]:
     path, parsed = document.relative_path, document.parsed
     usual = partial(document.workspace.usually_documents, path, parsed.language, named=True)
     return [symbol for symbol in parsed.documentable if not symbol.documented and usual(symbol)]
 
 
 @contextmanager
-def _claiming(ls: Session, claim: tuple[str, str, int], failure: str) -> Iterator[None]:
-    """Keep a second request for the same thing away, and tell the user if this one fails."""
+def _exclusive(ls: Session, claim: tuple[str, str, int], failure: str) -> Iterator[None]:
+    """Block a second request for the same symbol, and tell the user if this one fails."""
     ls.writing.add(claim)
     ls.prefetcher.stop()
     try:
@@ -107,7 +109,7 @@ def _claiming(ls: Session, claim: tuple[str, str, int], failure: str) -> Iterato
         ls.writing.discard(claim)
 
 
-async def _noted(ls: Session, uri: str, document: Document, draft: Draft) -> Draft:
+async def _recorded(ls: Session, uri: str, document: Document, draft: Draft) -> Draft:
     """Remember a draft's examples, and record a new doc as Docshift's own."""
     if isinstance(draft, DocDraft):
         written = [(draft.edit.symbol.qualified_name, draft.text)]

@@ -23,13 +23,13 @@ async def deliver(
     if previews and not _can_preview(ls):
         await _confirm(ls, action, drafts)
     while (now := ls.buffers.get(uri)) is not None:
-        edits = await in_thread(partial(_settle, action, drafts, before.parsed, now))
+        edits = await in_thread(partial(_current_edits, action, drafts, before.parsed, now))
         if ls.buffers.get(uri) is now:
             await _send(ls, uri, action.title, now, edits, previews and _can_preview(ls))
             return
 
 
-def _settle(action: Action, drafts: list[Draft], before: Parsed, now: Buffer) -> list[Edit]:
+def _current_edits(action: Action, drafts: list[Draft], before: Parsed, now: Buffer) -> list[Edit]:
     placed = []
     for draft in drafts:
         same = [old := draft.edit.symbol]
@@ -39,7 +39,7 @@ def _settle(action: Action, drafts: list[Draft], before: Parsed, now: Buffer) ->
         placed += [(same[0], draft)] if len(same) == 1 else []
     if not placed:
         raise SourceError(f"it changed while its {action.product} was being written; ask again")
-    return action.settle(now.parsed, placed)
+    return action.edits(now.parsed, placed)
 
 
 def _state(parsed: Parsed, symbol: Symbol) -> tuple[bytes, str | None, str]:

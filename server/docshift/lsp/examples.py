@@ -5,7 +5,7 @@ from typing import Any
 from lsprotocol import types
 
 from docshift.errors import DocshiftError
-from docshift.lsp.buffers import Place
+from docshift.lsp.buffers import PositionArgument
 from docshift.lsp.job import in_thread
 from docshift.lsp.session import Session, as_message
 from docshift.syntax.encoding import disk_path
@@ -17,7 +17,7 @@ TITLE = "Show the examples behind this doc"
 
 
 async def listed(ls: Session, at: Any) -> list[dict[str, Any]]:
-    """Give those of the last doc written here or, if there was none, those that would be used."""
+    """Give the examples of the last doc written here, or else those that would be used."""
     if (buffer := ls.buffers.get(at.uri)) is None:
         return []
     cursor, *halves = buffer.around(at.position)
@@ -45,7 +45,7 @@ async def listed(ls: Session, at: Any) -> list[dict[str, Any]]:
     ]
 
 
-async def choose_and_show(ls: Session, at: Place) -> None:
+async def choose_and_show(ls: Session, at: PositionArgument) -> None:
     examples = {f"{e['symbol']} ({e['path']}:{e['line'] + 1})": e for e in await listed(ls, at)}
     if not examples:
         ls.tell("no example shaped a doc here.")

@@ -1,4 +1,4 @@
-"""Write the doc under a resting cursor ahead of need, so that asking for it is instant."""
+"""Prefetch the doc of the symbol where the cursor rests, so that asking for it is instant."""
 
 import asyncio
 import threading
@@ -46,7 +46,7 @@ async def _after_a_rest(work: Work, stopped: threading.Event) -> None:
             raise Cancelled
 
     await asyncio.sleep(_REST_SECONDS)
-    # If the user does ask, the same fault will be met again and reported.
+    # An error here is reported later, if the user asks for this doc and it happens again.
     with suppress(Cancelled, *EXPECTED):
         check()
         await work(check)

@@ -12,7 +12,7 @@ from lsprotocol import types
 
 from docshift.errors import EXPECTED
 from docshift.lsp import code_actions, commands, diagnostics, examples, suggestions, training
-from docshift.lsp.actions import ACTIONS, MEND, WRITE_FILE
+from docshift.lsp.actions import ACTIONS, FIX, WRITE_FILE
 from docshift.lsp.buffers import Buffer
 from docshift.lsp.job import in_thread
 from docshift.lsp.session import Session
@@ -60,7 +60,7 @@ def _closed(ls: Session, params: types.DidCloseTextDocumentParams) -> None:
 
 def _reindexed(ls: Session) -> None:
     ls.status_changed()
-    for uri in ls.buffers:  # The repository's standards may have moved.
+    for uri in ls.buffers:  # The repository's statistics may have changed.
         diagnostics.schedule(ls, uri)
 
 
@@ -83,14 +83,14 @@ def create_server() -> Session:
     server.feature(types.TEXT_DOCUMENT_DID_SAVE)(_saved)
     server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_closed)
     actions = types.CodeActionOptions(code_action_kinds=code_actions.KINDS)
-    server.feature(types.TEXT_DOCUMENT_CODE_ACTION, actions)(code_actions.offer)
+    server.feature(types.TEXT_DOCUMENT_CODE_ACTION, actions)(code_actions.code_actions)
     # No typed character opens a list: an editor selects its first item, which then takes Enter.
     inline, listed = types.InlineCompletionOptions(), types.CompletionOptions()
     server.feature(types.TEXT_DOCUMENT_INLINE_COMPLETION, inline)(suggestions.ghost_text)
     server.feature(types.TEXT_DOCUMENT_COMPLETION, listed)(suggestions.completions)
-    for action in (each for each in ACTIONS if each is not MEND):
+    for action in (each for each in ACTIONS if each is not FIX):
         server.command(action.command)(commands.command_for(action))
-    server.command(MEND.command)(commands.mend)
+    server.command(FIX.command)(commands.fix)
     server.command(WRITE_FILE.command)(commands.write_file)
     server.command(examples.COMMAND)(examples.choose_and_show)
     server.feature("docshift/examples")(examples.listed)
@@ -104,10 +104,10 @@ def serve() -> None:
     protocol = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
-    # It warns of each request that was answered before its cancellation came: most, while typing.
+    # pygls warns of each cancellation that comes after the answer, as most do during typing.
     logging.getLogger("pygls.protocol.json_rpc").setLevel(logging.ERROR)
     server = create_server()
-    # Old trees wait for a full collection, which is put off for longer the more objects there are.
+    # Only a full garbage collection frees old syntax trees, and by default those become rare.
     gc.freeze()
     gc.set_threshold(700, 5, 0)
     server.start_io(sys.stdin.buffer, protocol)

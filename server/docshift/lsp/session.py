@@ -85,7 +85,7 @@ class Session(LanguageServer):
             self.shown = dict(list(self.shown.items())[-_REMEMBERED:])
 
     def build_vectors(self, workspace: Workspace) -> None:
-        """Embed a workspace's examples behind the user's work, unless that is under way."""
+        """Embed a workspace's examples in the background, unless that is under way."""
         running = self._embedding.get(workspace.root)
         if running is None or running.done():
             self._embedding[workspace.root] = asyncio.create_task(self._embed(workspace))
@@ -120,7 +120,7 @@ class Session(LanguageServer):
 
 
 def as_message(text: str) -> str:
-    """Sign a text for the user, and keep VS Code from making a link of `[text](target)` in it."""
+    """Prefix a message, and keep VS Code from making a link of `[text](target)` in it."""
     return f"Docshift: {text}".replace("](", "] (")
 
 

@@ -20,7 +20,7 @@ _WORDINGS = 3  # to cycle through, when the user asks for more
 
 
 @dataclass(frozen=True)
-class _Begun:
+class _OpenedDoc:
     uri: str
     buffer: Buffer
     opener: Opener
@@ -34,14 +34,14 @@ async def ghost_text(
     ls: Session, params: types.InlineCompletionParams
 ) -> list[types.InlineCompletionItem]:
     job = Job(ls, "")
-    if (begun := await _begun(ls, params.text_document.uri, params.position)) is None:
+    if (opened := await _opened_doc(ls, params.text_document.uri, params.position)) is None:
         return []
     asked = params.context.trigger_kind == types.InlineCompletionTriggerKind.Invoked
-    # The first request is answered with one, even if the user asked for it by hand.
-    more = asked and ls.suggested == (begun.uri, begun.buffer.version)
-    docs = await _docs(ls, begun, job, _WORDINGS if more else 1)
-    ls.suggested = (begun.uri, begun.buffer.version)
-    return [types.InlineCompletionItem(doc, range=begun.range) for doc in docs]
+    # The first request gets one wording, even if the user asked for it by hand.
+    more = asked and ls.suggested == (opened.uri, opened.buffer.version)
+    docs = await _docs(ls, opened, job, _WORDINGS if more else 1)
+    ls.suggested = (opened.uri, opened.buffer.version)
+    return [types.InlineCompletionItem(doc, range=opened.range) for doc in docs]
 
 
 async def completions(ls: Session, params: types.CompletionParams) -> list[types.CompletionItem]:
@@ -52,14 +52,14 @@ async def completions(ls: Session, params: types.CompletionParams) -> list[types
     job, uri = Job(ls, ""), params.text_document.uri
     if not _is_asked_for(params.context):
         return []
-    if (begun := await _begun(ls, uri, params.position)) is None:
+    if (opened := await _opened_doc(ls, uri, params.position)) is None:
         return []
-    opener, text_document = begun.opener, ls.client_capabilities.text_document
+    opener, text_document = opened.opener, ls.client_capabilities.text_document
     if text_document and text_document.inline_completion:
-        place = {"uri": uri, "position": begun.range.start}
+        place = {"uri": uri, "position": opened.range.start}
         docs, command = [opener.empty_doc], types.Command("", WRITE_DOC.command, arguments=[place])
     else:
-        docs, command = await _docs(ls, begun, job, 1), None
+        docs, command = await _docs(ls, opened, job, 1), None
     return [
         types.CompletionItem(
             label=f"{opener.mark} Docshift",
@@ -69,7 +69,7 @@ async def completions(ls: Session, params: types.CompletionParams) -> list[types
             sort_text="~",
             filter_text=opener.empty_doc,
             insert_text_mode=types.InsertTextMode.AsIs,
-            text_edit=types.TextEdit(begun.range, doc),
+            text_edit=types.TextEdit(opened.range, doc),
             command=command,
         )
         for doc in docs
@@ -84,8 +84,8 @@ def _is_asked_for(context: types.CompletionContext | None) -> bool:
     )
 
 
-async def _begun(ls: Session, uri: str, position: types.Position) -> _Begun | None:
-    """Most keystrokes are turned away here, without a parse."""
+async def _opened_doc(ls: Session, uri: str, position: types.Position) -> _OpenedDoc | None:
+    """Find the doc that the user has just opened. Most keystrokes need no parse."""
     if (buffer := ls.buffers.get(uri)) is None or not is_on("DOCSHIFT_SUGGEST"):
         return None
     cursor, before, after = buffer.around(position)
@@ -95,15 +95,15 @@ async def _begun(ls: Session, uri: str, position: types.Position) -> _Begun | No
         opener = await in_thread(lambda: find_opener(buffer.parsed, cursor, mark))
     except DocshiftError:
         return None
-    return _Begun(uri, buffer, opener) if opener else None
+    return _OpenedDoc(uri, buffer, opener) if opener else None
 
 
-async def _docs(ls: Session, begun: _Begun, job: Job, count: int) -> list[str]:
-    opener, symbol = begun.opener, begun.opener.symbol
+async def _docs(ls: Session, opened: _OpenedDoc, job: Job, count: int) -> list[str]:
+    opener, symbol = opened.opener, opened.opener.symbol
 
     def check() -> None:
         job.check()
-        if ls.buffers.get(begun.uri) is not begun.buffer:
+        if ls.buffers.get(opened.uri) is not opened.buffer:
             raise Cancelled
 
     def write() -> None:
@@ -120,7 +120,7 @@ async def _docs(ls: Session, begun: _Begun, job: Job, count: int) -> list[str]:
         if not await in_thread(lambda: _has_model(ls)):
             ls.tell_once("the model is not downloaded yet. Ask for one doc, and it will be.")
             return []
-        document = await ls.document(begun.uri, begun.buffer, opener.parsed)
+        document = await ls.document(opened.uri, opened.buffer, opener.parsed)
         await in_thread(write)
     except Cancelled:
         return []
@@ -129,12 +129,12 @@ async def _docs(ls: Session, begun: _Begun, job: Job, count: int) -> list[str]:
     except EXPECTED as error:
         ls.tell_once(f"no suggestions: {describe(error)}", types.MessageType.Warning)
     if drafts:
-        ls.remember(begun.uri, drafts[0])
+        ls.remember(opened.uri, drafts[0])
     return [draft.edit.content for draft in drafts]
 
 
 def _has_model(ls: Session) -> bool:
-    """A keystroke never starts a download."""
+    """Whether the model is ready. Typing never starts a download."""
     try:
         return bool(ls.engine.connect(never_download))
     except Cancelled:

@@ -1,4 +1,4 @@
-"""What the server does unasked, each of which the user can switch off."""
+"""Environment variables that switch off the server's automatic features."""
 
 import os
 

@@ -6,14 +6,14 @@ from pathlib import Path
 from lsprotocol import types
 
 from docshift.errors import Cancelled, DocshiftError, describe
-from docshift.lsp.buffers import Anywhere
+from docshift.lsp.buffers import FileArgument
 from docshift.lsp.job import Job, in_thread
 from docshift.lsp.session import Session
 
 COMMAND = "docshift.trainAdapter"
 
 
-async def train(ls: Session, at: Anywhere) -> None:
+async def train(ls: Session, at: FileArgument) -> None:
     root = ls.locate(at.uri)[1]
     try:
         async with Job(ls, f"Adapting to {root.name}", measured=True) as job:

@@ -34,7 +34,7 @@ class Workspaces:
         return opened
 
     def refresh(self, root: Path) -> None:
-        """Catch up with the disk soon. Requests go on being answered from the index as it is."""
+        """Refresh the index soon. Requests go on being answered from the index as it is."""
         self._checked[root] = time.monotonic()
         self._stale.add(root)
         running = self._refreshes.get(root)

@@ -11,28 +11,28 @@ from docshift.syntax.symbols import Symbol
 from docshift.workspace.index.example import Example
 
 _COMPARED = 600  # characters of code
-_NEAR_DUPLICATE = 0.35  # of their runs of three tokens in common
+_NEAR_DUPLICATE = 0.35  # Jaccard similarity of token trigrams
 
 
 class Similarity:
     def __init__(self, path: str, symbol: Symbol, code: str) -> None:
         self._path, self._symbol = path, symbol
         self._name = words(symbol.name)
-        self._shingles = _shingles(code)
+        self._trigrams = _trigrams(code)
         self._stems = stems(f"{symbol.owner} {code[: 2 * _COMPARED]}")
 
     def of(self, example: Example) -> float:
         symbol, name = self._symbol, words(example.name)
-        said = stems(" ".join(word for word in words(example.doc.summary) if len(word) > 3))
+        in_summary = stems(" ".join(word for word in words(example.doc.summary) if len(word) > 3))
         # Words that are about the example's own code, and not about ours.
-        foreign = (said - self._stems) & stems(f"{example.qualified_name} {example.code}")
+        specific = (in_summary - self._stems) & stems(f"{example.qualified_name} {example.code}")
         return (
-            1.7 * _overlap(set(name), set(self._name))
+            1.7 * _jaccard(set(name), set(self._name))
             + 0.7 * (name[:1] == self._name[:1])
             + 0.4 * (name[-1:] == self._name[-1:])
-            + 3.0 * _overlap(_shingles(example.code), self._shingles)
-            + 1.0 * _overlap(set(example.declared), set(symbol.param_names))
-            + (1.3 * len(said & self._stems) - 0.7 * len(foreign)) / (len(said) + 1)
+            + 3.0 * _jaccard(_trigrams(example.code), self._trigrams)
+            + 1.0 * _jaccard(set(example.declared), set(symbol.param_names))
+            + (1.3 * len(in_summary & self._stems) - 0.7 * len(specific)) / (len(in_summary) + 1)
             - 0.007 * min(len(example.doc.summary), 150)
             + 0.3 * (example.kind == symbol.kind)
             + 1.0 * ((example.kind == "class") == (symbol.kind == "class"))
@@ -47,13 +47,13 @@ class Similarity:
 
 
 def are_near_duplicates(first: str, second: str) -> bool:
-    return _overlap(_shingles(first), _shingles(second)) >= _NEAR_DUPLICATE
+    return _jaccard(_trigrams(first), _trigrams(second)) >= _NEAR_DUPLICATE
 
 
-def _shingles(code: str) -> set[str]:
+def _trigrams(code: str) -> set[str]:
     tokens = re.findall(r"\w+|\S", code[:_COMPARED])
     return set(map(" ".join, zip(tokens, tokens[1:], tokens[2:], strict=False)))
 
 
-def _overlap(first: set[str], second: set[str]) -> float:
+def _jaccard(first: set[str], second: set[str]) -> float:
     return len(first & second) / (len(first | second) or 1)

@@ -19,7 +19,7 @@ CANDIDATES = 40  # from each of the three sources
 _QUERY_TERMS = 32
 _NAME_WEIGHT = 4.0
 _VECTOR_WEIGHT = 1.4
-_TEST_WEIGHT = 1.0  # for a test among tests, and other code among other code
+_TEST_WEIGHT = 1.0  # if the example and the query are both tests, or neither is
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Query:
 
     @classmethod
     def of(cls, path: str, parsed: Parsed, symbol: Symbol) -> "Query":
-        """Ask for what would help to document a symbol."""
+        """Give the query for examples that would help to document a symbol."""
         return cls(path, symbol, parsed.code(symbol, 20 * CODE_BYTES), parsed.language.family)
 
     @classmethod
@@ -79,7 +79,7 @@ def search(
 
 def _is_target(example: Example, query: Query) -> bool:
     symbol = query.symbol
-    declared = {param.name: param.type for param in symbol.params}  # An overload's differ.
+    declared = {param.name: param.type for param in symbol.params}  # They tell overloads apart.
     ours = ("repo", query.path, symbol.qualified_name, symbol.kind, declared)
     theirs = (example.origin, example.path, example.qualified_name, example.kind, example.declared)
     return ours == theirs

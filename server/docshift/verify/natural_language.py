@@ -15,16 +15,17 @@ _FOREIGN = re.compile(rf"(?i)\b(?:{_OTHER})\b|[^\W\x00-\x7f]+")
 
 def is_foreign(texts: Iterable[str]) -> bool:
     """Whether most of these sentences are not English."""
-    leanings = [_leaning(text) for text in texts]
-    return 2 * sum(each > 0 for each in leanings) > len(leanings) or (
-        sum(each > 0 for each in leanings) > 3 * sum(each < 0 for each in leanings) + 2
+    scores = [_foreign_score(text) for text in texts]
+    return 2 * sum(each > 0 for each in scores) > len(scores) or (
+        sum(each > 0 for each in scores) > 3 * sum(each < 0 for each in scores) + 2
     )
 
 
 def is_english(text: str) -> bool:
-    return _leaning(text) < 0
+    return _foreign_score(text) < 0
 
 
-def _leaning(text: str) -> int:
+def _foreign_score(text: str) -> int:
+    """Count the words of other languages, less the English ones."""
     prose = re.sub(r"`[^`]*`", "", text)
     return len(_FOREIGN.findall(prose)) - len(re.findall(ENGLISH_WORDS, prose))

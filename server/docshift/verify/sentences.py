@@ -1,15 +1,17 @@
-"""Judge the model's text before any of it is used."""
+"""Checks of a sentence against the code that it describes."""
 
 import re
 
 from docshift.analysis.words import stems
 
-# Code names, numbers and links: what is plainly false if it comes from elsewhere.
+# Identifiers, numbers and links. One that the source lacks was copied or invented.
 _LITERAL = re.compile(
     r"https?://\S+|\b[A-Za-z]{2,}(?:\.[A-Za-z]{2,}\w*)+|\b\w*(?:[_\d]|(?<=[a-z])[A-Z])\w*(?<!\b[01])"
 )
 _QUOTED = re.compile(r"`+([^`]+)`+|\{@link ([^}]+)\}")
-_FILLER = "a an and for function get given is it its method of return s that the this to whether"
+_STOP_WORDS = (
+    "a an and for function get given is it its method of return s that the this to whether"
+)
 _ALWAYS_KNOWN = frozenset(["true", "false", "none", "null", "undefined", "self", "this"])
 
 
@@ -25,12 +27,12 @@ def unknown_names(text: str, source: str) -> list[str]:
 
 
 def is_like_itself(text: str, name: str) -> bool:
-    """Whether a text likens a function to itself, as one copied from its variant does."""
+    """Whether the doc of `f` says "like `f`", as one copied from a variant of `f` would."""
     return bool(
         re.search(rf"\b(?i:like|as|for|version of) [:\w]*`+[\w.~]*\b{re.escape(name)}`", text)
     )
 
 
 def only_restates(text: str, name: str) -> bool:
-    """Whether a text has nothing but the words of a name, and those that hold a sentence up."""
-    return not stems(text) - stems(name) - stems(_FILLER)
+    """Whether a text has only the words of a name, and stop words."""
+    return not stems(text) - stems(name) - stems(_STOP_WORDS)

@@ -43,7 +43,7 @@ class Workspace:
         self._siblings: list[Index] | None = None
 
     def refresh(self, progress: Progress = _silent) -> list[str]:
-        """Catch up with the disk. Give a message for each file that could not be read."""
+        """Bring the index up to date. Give a message for each file that could not be read."""
         with self._refreshing:
             self.settings = load_settings(self.root)
             self.paths = list(scan(self.root, self.settings.exclude))
@@ -53,7 +53,7 @@ class Workspace:
             return problems
 
     def overlay(self, path: str, raw: bytes) -> None:
-        """Take a file to have this content, in the index and in all that follows from it."""
+        """Index this content in place of a file's, until the next refresh."""
         self.index.overlay(path, raw, self.ledger)
         self._repo_stats = {}
 
@@ -69,7 +69,7 @@ class Workspace:
         return self.repo_stats(language).documented_kinds if chosen is None else frozenset(chosen)
 
     def usually_documents(self, path: str, language: Language, symbol: Symbol, named: bool) -> bool:
-        """To name a file of tests is to ask for their docs."""
+        """Whether a symbol should get a doc. Tests do if the user `named` their file."""
         kinds = self.kinds(language)
         seen_as = "" if named and "test" not in kinds and symbol.kind != "module" else path
         return self.repo_stats(language).kind(seen_as, symbol) in kinds
@@ -89,7 +89,7 @@ class Workspace:
             self._rules[key] = linter_rules(self.root, key[0], language)
         fixed, settings = dict(self._rules[key]), self.settings
         if style := next((s for s in settings.convention if s in language.styles), None):
-            # To name a style is to ask for its sections, whatever the docs so far have.
+            # Setting a style turns on its sections, even if the existing docs have none.
             fixed |= {"style": style, **dict.fromkeys(FUNCTION_SECTIONS, True)}
         if settings.sections is not None:
             fixed |= {name: name in settings.sections for name in SECTIONS}
@@ -100,7 +100,10 @@ class Workspace:
         return fixed
 
     def siblings(self) -> list[Index]:
-        """Open the org's other repositories. Another checkout of this one holds the answers."""
+        """Open the indexes of the org's other repositories.
+
+        Other checkouts of this repository are left out: they would supply a function's own doc.
+        """
         if self._siblings is None:
             key = self.domain.org_key
             domains = map(detect_domain, indexed_roots(self._group) if key else ())

@@ -83,14 +83,14 @@ def apply(parsed: Parsed, edits: Sequence[Edit]) -> Parsed:
 
 
 def verify(parsed: Parsed, edit: Edit) -> None:
-    """Refuse an edit as `apply` does. One that was verified ahead of need is not checked again."""
+    """Refuse an edit as `apply` does. A prefetched edit is not verified twice."""
     key = (edit.symbol.start, edit.start, edit.end, edit.text, edit.content, edit.dropped)
     if _verified.get(parsed) != key:
         apply(parsed, [edit])
         _verified[parsed] = key
 
 
-def apply_what_holds(parsed: Parsed, edits: Sequence[Edit]) -> tuple[Parsed, dict[int, str]]:
+def apply_valid(parsed: Parsed, edits: Sequence[Edit]) -> tuple[Parsed, dict[int, str]]:
     """Apply the edits that can be verified. Give the reason for each other, by its position."""
     try:
         return apply(parsed, edits) if edits else parsed, {}
@@ -98,8 +98,8 @@ def apply_what_holds(parsed: Parsed, edits: Sequence[Edit]) -> tuple[Parsed, dic
         if len(edits) == 1:
             return parsed, {0: str(error)}
     half = len(edits) // 2
-    refused = apply_what_holds(parsed, edits[:half])[1]
-    refused |= {half + n: why for n, why in apply_what_holds(parsed, edits[half:])[1].items()}
+    refused = apply_valid(parsed, edits[:half])[1]
+    refused |= {half + n: why for n, why in apply_valid(parsed, edits[half:])[1].items()}
     return apply(parsed, [edit for n, edit in enumerate(edits) if n not in refused]), refused
 
 
@@ -111,7 +111,7 @@ def _tokens(parsed: Parsed, docs: set[tuple[int, int]]) -> Iterator[tuple[int, b
     """List the tree's leaves outside the given docs, each with its depth."""
     pending = [(parsed.root, 0)]
     starts, ends = sorted(start for start, _ in docs), sorted(end for _, end in docs)
-    intact = not parsed.root.has_error  # Around an error, depths are the parser's guess.
+    intact = not parsed.root.has_error  # Near a syntax error, depths are unreliable.
     while pending:
         node, depth = pending.pop()
         if node.byte_range in docs or ("comment" in node.type and _within(node, starts, ends)):

@@ -1,4 +1,4 @@
-"""What a repository usually does: its votes, the kinds it documents, and its types."""
+"""A repository's statistics: its docs' votes, the kinds that it documents, and its types."""
 
 import re
 from collections import Counter, defaultdict
@@ -15,7 +15,7 @@ from docshift.workspace.index.store import Index
 _ORDINARY = ("function", "method", "class")
 _BY_DEFAULT = (*_ORDINARY, "member")
 _RELATIVE_IMPORT = re.compile(r"import\(['\"]\.")
-_EVIDENCE = 5  # symbols of a kind, below which the default holds
+_EVIDENCE = 5  # With fewer symbols of a kind than this, the default applies.
 
 
 class Counted(NamedTuple):
@@ -26,7 +26,7 @@ class Counted(NamedTuple):
 
 
 class RepoStats:
-    """A reading of the index for one language, valid until the index changes."""
+    """The statistics of one language, valid until the index changes."""
 
     def __init__(self, index: Index, language: Language) -> None:
         self._index = index
@@ -56,7 +56,7 @@ class RepoStats:
 
     @cached_property
     def documented_kinds(self) -> frozenset[str]:
-        """The kinds documented at least half as often as the best documented ordinary kind."""
+        """The kinds that are documented often enough, compared with the best ordinary kind."""
         total: Counter[str] = Counter()
         documented: Counter[str] = Counter()
         for each in self.census:
@@ -108,7 +108,7 @@ class RepoStats:
         return seen
 
     def usual_type(self, name: str, path: str, agreement: float) -> str:
-        """Give the type that a share of the nearest docs agree on for a name."""
+        """Give a name's usual type in the nearest docs, if `agreement` of them have it."""
         uses = queries.type_uses(self._index, name, path, self._language.family)
         # A relative import means something else in another folder.
         uses = [use for use in uses if use.same_folder or not _RELATIVE_IMPORT.search(use.type)]

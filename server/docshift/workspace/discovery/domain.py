@@ -39,7 +39,7 @@ class Domain:
 
     @property
     def org_key(self) -> str:
-        """What repositories must have in common to share examples. Empty shares with none."""
+        """Repositories with the same key share examples. An empty key shares with none."""
         return f"{self.host}/{self.org}".lower() if self.host else ""
 
     def folder(self, path: Path) -> str:
@@ -82,7 +82,7 @@ def detect_domain(root: Path) -> Domain:
         warning = f"{root}: the org is unknown, so its examples and adapters are not used: {error}"
         return Domain(root, "unknown", root.name, warnings=(warning,))
     listed = re.findall(r"(?m)^(\S+)\t(.*) \(fetch\)", remotes)
-    # A fork speaks with the voice of the project it came from.
+    # A fork takes the org of its upstream, whose conventions it follows.
     for _, url in sorted(listed, key=lambda pair: (pair[0] != "upstream", pair[0] != "origin")):
         if remote := parse_remote(url):
             host, org, repo = remote

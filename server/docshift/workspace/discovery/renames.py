@@ -35,7 +35,9 @@ class Renames:
             if path in seen or path in self._checkout.tracked:
                 raise KeyError(path)
             seen.add(path)
-            if path not in self._next:  # The last commit that touched it is the one that took it.
+            if (
+                path not in self._next
+            ):  # The last commit that touched a missing file moved or deleted it.
                 last = ("rev-list", "-1", "HEAD", "--", f":(literal){path}")
                 if commit := git_text(self._checkout.root, *last):
                     self._learn("diff-tree", *_DIFF, f"{commit}^", commit, "--")

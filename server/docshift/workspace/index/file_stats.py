@@ -24,7 +24,7 @@ class FileStats:
 
 
 def file_stats(parsed: Parsed, ledger: Ledger, testing: bool = False) -> FileStats:
-    """With `testing`, docs also vote on whether they match their code."""
+    """Gather a file's statistics. With `testing`, the lint rules' results are counted too."""
     result = FileStats()
     for number, symbol in enumerate(parsed.documentable):
         if not (symbol.doc and symbol.documented) or symbol.doc_use == "grammar":
@@ -33,7 +33,9 @@ def file_stats(parsed: Parsed, ledger: Ledger, testing: bool = False) -> FileSta
         votes = list(
             {(t.vote_key, t.failed) for t in run_rules(parsed, symbol, doc)} if testing else ()
         )
-        if ledger.holds(symbol.qualified_name, symbol.doc.text):  # It sets no standard.
+        if ledger.holds(
+            symbol.qualified_name, symbol.doc.text
+        ):  # Docshift's own docs cast no votes.
             votes = [(ballot, failed) for ballot, failed in votes if failed]
         else:
             result.docs[number] = doc

@@ -1,4 +1,4 @@
-"""What the index keeps of one file, worked out apart from it so that many cores can help."""
+"""The index's rows for one file. They need no database, so worker processes compute them."""
 
 import json
 from dataclasses import dataclass, field
@@ -71,6 +71,6 @@ def records_of(path: str, raw: bytes, ledger: Ledger) -> FileRecords:
             declared = {param.name: param.type for param in symbol.params}
             tables["examples"].append((number, digest(code), code, pack(doc, declared)))
             terms = words(symbol.name), code_terms(f"{symbol.owner} {code}")
-            if symbol.kind != "module":  # Those are found by their place alone.
+            if symbol.kind != "module":  # Modules are retrieved by nearness alone.
                 tables["terms"].append((number, *map(" ".join, terms)))
     return FileRecords(digest(raw), (*file, votes), tables)

@@ -15,7 +15,7 @@ from docshift.errors import DocshiftError
 T = TypeVar("T")
 R = TypeVar("R")
 
-_MOST_WORKERS = 8  # Beyond this, the one writer of the results is the limit.
+_MOST_WORKERS = 8  # More do not help, since one process stores all the results.
 
 
 def map_on_cores(work: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:

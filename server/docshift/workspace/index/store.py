@@ -16,7 +16,7 @@ from docshift.workspace.index.parallel import map_on_cores
 
 VERSION = 6  # Raise it when the schema, or what is read from a file, changes.
 _BATCH = 12  # files
-_WORTH_CORES = 1_500_000  # bytes, which take about a second on one
+_WORTH_CORES = 1_500_000  # bytes to parse, or about a second on one core
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS files (

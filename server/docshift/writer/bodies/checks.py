@@ -16,8 +16,8 @@ from docshift.syntax.symbols import Symbol
 from docshift.workspace.document import Document
 from docshift.writer.edits import Edit, place
 
-_NEIGHBOURS = 200
-_PUT_OFF = re.compile(r"(?i)(#|//|/\*)\W*(todo|fixme|(write |add )?your \w+|implement\w*)\b")
+_MOST_FILES = 200
+_TODO_COMMENT = re.compile(r"(?i)(#|//|/\*)\W*(todo|fixme|(write |add )?your \w+|implement\w*)\b")
 _ONLY_A_CONSTANT = re.compile(r"""(return )?(-?\d+|null|nil|None|(?i:true|false)|""|''|\[\]);?""")
 _ONLY_A_CALL = re.compile(r"(return )?(await )?((self|\$?this)(\.|->))?(?P<name>\w+)\(.*")
 
@@ -47,8 +47,8 @@ class BodyChecker:
             raise SourceError("had characters that the file cannot hold")
         edit = place_body(parsed, symbol, body)
         result, written = apply_body(parsed, edit)
-        if find_stub(written, result.lines) or _PUT_OFF.search(body):
-            raise SourceError("was a stub itself")
+        if find_stub(written, result.lines) or _TODO_COMMENT.search(body):
+            raise SourceError("was only a placeholder")
         if symbol.params and _ONLY_A_CONSTANT.fullmatch(body):
             raise SourceError("ignored its parameters")
         overloaded = sum(s.qualified_name == symbol.qualified_name for s in parsed.symbols) > 1
@@ -69,22 +69,22 @@ class BodyChecker:
         names, language = Names(result), result.language
         span = edit.start, edit.start + len(edit.text.encode())
         repo_stats = self.document.workspace.repo_stats(language)
-        lineage = (self.symbol.owner, *self.symbol.bases)
-        free = [name for name in names.unresolved(*span) if name not in self._next_door]
+        classes = (self.symbol.owner, *self.symbol.bases)
+        free = [name for name in names.unresolved(*span) if name not in self._declared_in_folder]
         if language.members_in_scope:
-            free = [name for name in free if not repo_stats.inherits(name, lineage)]
+            free = [name for name in free if not repo_stats.inherits(name, classes)]
         return free + [
-            m for m in names.unknown_members(*span) if not repo_stats.inherits(m, lineage)
+            m for m in names.unknown_members(*span) if not repo_stats.inherits(m, classes)
         ]
 
     @cached_property
-    def _next_door(self) -> set[str]:
+    def _declared_in_folder(self) -> set[str]:
         """The names that other files of the folder declare, where the language shares them."""
         path, language = self.document.path, self.document.parsed.language
         declared: set[str] = set()
         if language.folder_in_scope and path.parent.is_dir():
             files = sorted(each for each in path.parent.iterdir() if language_of(each) is language)
-            for file in (each for each in files[:_NEIGHBOURS] if each != path):
+            for file in (each for each in files[:_MOST_FILES] if each != path):
                 with suppress(SourceError):
                     declared |= Names(read_source(file).parsed).exported
         return declared

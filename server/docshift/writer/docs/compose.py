@@ -23,10 +23,10 @@ from docshift.writer.generator import DocRequest, Generated
 EXAMPLES = 4
 _RELATED = 12  # examples that show the repository's idiom, and whose descriptions may be reused
 _SAMPLES = 4
-_AT_ONCE = 32  # entries, each of which takes the model's memory until all are done
-_FIRM = 6.0  # nats
+_BATCH_SIZE = 32  # entries. Each holds KV cache until the whole batch is done.
+_STRONG_PENALTY = 6.0  # nats
 
-Open = list[tuple[str, int, Entry]]  # entries that need a text, each with its section and place
+PendingEntries = list[tuple[str, int, Entry]]  # each with its section and its index there
 
 
 class Composer:
@@ -46,7 +46,7 @@ class Composer:
         if sum(len(outline.section(name)) for name in SECTIONS) > MAX_ENTRIES:
             raise SourceError(f"it would pass the limit of {MAX_ENTRIES:,} entries")
         doc, asked = Doc(outline.summary), Doc()
-        pending: Open = []
+        pending: PendingEntries = []
         for section in SECTIONS:
             doc.section(section).extend(outline.section(section))
         for section, number, entry in self._needing_text(outline):
@@ -61,6 +61,7 @@ class Composer:
             summary, examples = self._summary(asked, unlike)
             doc.summary = voice_summary(summary, self.convention)
         said = answered(summary_slot(self.query.symbol), summary)
+        # Rejected entries get a second try without examples.
         for shown in (examples, []) if examples and self._english else (examples,):
             prefix = self._prefix(shown, asked) + said
             pending = self._describe(doc, pending, prefix, shown) if pending else []
@@ -69,12 +70,12 @@ class Composer:
     def _prefix(self, examples: Sequence[Example], asked: Doc) -> str:
         return build_prefix(examples, self.query.path, self.query.code, asked, self._english)
 
-    def _damping(self, examples: Sequence[Example]) -> tuple[tuple[str, float], ...]:
-        return self._borrowing.damping(examples) + (
-            () if self._english else ((ENGLISH_WORDS, _FIRM),)
+    def _penalties(self, examples: Sequence[Example]) -> tuple[tuple[str, float], ...]:
+        return self._borrowing.penalties(examples) + (
+            () if self._english else ((ENGLISH_WORDS, _STRONG_PENALTY),)
         )
 
-    def _needing_text(self, outline: Doc) -> Open:
+    def _needing_text(self, outline: Doc) -> PendingEntries:
         symbol, convention = self.query.symbol, self.convention
         wanted = {
             "params": convention.param_text,
@@ -88,8 +89,8 @@ class Composer:
         ]
 
     def _reused(self, entry: Entry) -> str:
-        related, suits = self.candidates[:_RELATED], self._borrowing.carries_over
-        text = reused_text(entry, self.query.symbol, related, suits)
+        related, is_reusable = self.candidates[:_RELATED], self._borrowing.is_reusable
+        text = reused_text(entry, self.query.symbol, related, is_reusable)
         return "" if unknown_names(text, self.source) or only_restates(text, entry.name) else text
 
     def _summary(self, asked: Doc, unlike: Sequence[str]) -> tuple[str, list[Example]]:
@@ -98,46 +99,54 @@ class Composer:
         if parent and not unknown_names(parent.doc.summary, self.source):
             return parent.doc.summary, [parent]
         # Without examples the model would answer in English, so others take their place.
-        spare = [] if self._english else list(self.candidates[EXAMPLES:])
+        reserve = [] if self._english else list(self.candidates[EXAMPLES:])
         while True:
-            blamed: list[Example] = []
+            copied_from: list[Example] = []
             for summary in self._summaries(examples, asked, unlike):
                 unknown = unknown_names(summary, self.source + query.path)
                 doubtful = unknown or is_like_itself(summary, query.symbol.name)
-                blamed = self._borrowing.lenders(summary, examples, self._english)
-                blamed += [e for e in examples if any(name in e.doc.summary for name in unknown)]
-                if summary and not (blamed or (doubtful and examples)):
+                copied_from = self._borrowing.copied_from(summary, examples, self._english)
+                copied_from += [
+                    e for e in examples if any(name in e.doc.summary for name in unknown)
+                ]
+                if summary and not (copied_from or (doubtful and examples)):
                     return summary, examples
-            if not (examples if self._english else spare):
+            if not (examples if self._english else reserve):
                 raise SourceError(f"the model wrote no {'other' if unlike else 'usable'} summary")
-            examples = [example for example in examples if blamed and example not in blamed]
-            spare, examples = spare[EXAMPLES:], (examples + spare)[:EXAMPLES]
+            examples = [
+                example for example in examples if copied_from and example not in copied_from
+            ]
+            reserve, examples = reserve[EXAMPLES:], (examples + reserve)[:EXAMPLES]
 
     def _summaries(
         self, examples: list[Example], asked: Doc, unlike: Sequence[str]
     ) -> Iterator[str]:
-        """Give the likeliest summary or, to get away from earlier ones, some samples."""
+        """Give the greedy summary or, where it must differ from earlier ones, some samples."""
         symbol = self.query.symbol
         lead = symbol.name if self.convention.starts_with_name else ""
         openings = [word[:5] for each in unlike for word in words(each.removeprefix(lead))[:1]]
-        damp = self._damping(examples) + tuple((rf"(?i)^ *{word}", _FIRM) for word in openings)
+        damp = self._penalties(examples) + tuple(
+            (rf"(?i)^ *{word}", _STRONG_PENALTY) for word in openings
+        )
         first = int(digest(" ".join(unlike))[:6], 16)
         seeds = list(range(first, first + _SAMPLES)) if unlike else [None]
         slots = [replace(summary_slot(symbol, lead), damp=damp, seed=seed) for seed in seeds]
         for text in self.model.fill(self._prefix(examples, asked), slots, self.check):
             summary = clean(lead + text) if clean(text) else ""
-            if stems(summary) not in map(stems, unlike) and not self._is_astray(summary):
+            if stems(summary) not in map(stems, unlike) and not self._is_wrong_language(summary):
                 yield summary
 
-    def _is_astray(self, text: str) -> bool:
+    def _is_wrong_language(self, text: str) -> bool:
         return not self._english and is_english(text)
 
-    def _describe(self, doc: Doc, entries: Open, prefix: str, shown: Sequence[Example]) -> Open:
-        """Write entries side by side. Give those that got only a stopgap."""
-        damping, rejected = self._damping(shown), []
+    def _describe(
+        self, doc: Doc, entries: PendingEntries, prefix: str, shown: Sequence[Example]
+    ) -> PendingEntries:
+        """Write entries in batches. Give those that were rejected, and so got a fallback text."""
+        penalties, rejected = self._penalties(shown), []
         slots = [entry_slot(section, entry) for section, _, entry in entries]
-        slots = [replace(slot, damp=slot.damp + damping) for slot in slots]
-        batches = (slots[n : n + _AT_ONCE] for n in range(0, len(slots), _AT_ONCE))
+        slots = [replace(slot, damp=slot.damp + penalties) for slot in slots]
+        batches = (slots[n : n + _BATCH_SIZE] for n in range(0, len(slots), _BATCH_SIZE))
         texts = (
             clean(text) for each in batches for text in self.model.fill(prefix, each, self.check)
         )
@@ -145,15 +154,15 @@ class Composer:
             invented = unknown_names(text, self.source + entry.name)
             empty = not text or (entry.name and only_restates(text, entry.name))
             copied = self._borrowing.is_copied(text, shown)
-            if empty or invented or copied or self._is_astray(text):
+            if empty or invented or copied or self._is_wrong_language(text):
                 rejected.append((section, number, entry))
-                text = _stopgap(section, entry) if self._english else "..."
+                text = _fallback_text(section, entry) if self._english else "..."
             doc.section(section)[number] = replace(entry, text=voice_entry(text, self.convention))
         return rejected
 
 
-def _stopgap(section: str, entry: Entry) -> str:
-    """Say the least that is sure to be true."""
+def _fallback_text(section: str, entry: Entry) -> str:
+    """Give a text that says little but cannot be false."""
     if entry.name:
         return f"The {' '.join(words(entry.name.rpartition('.')[2])) or 'argument'} to use"
     return {"returns": "The result", "yields": "Each result", "raises": "On failure"}[section]

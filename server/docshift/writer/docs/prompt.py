@@ -24,7 +24,7 @@ _CUES = {
     "attributes": "Attribute `{name}`:",
 }
 
-# Shows the form of every cue. It opens every prompt, so a runtime reads it only once.
+# A fixed example with every cue. It opens every prompt, so it stays in the prefix cache.
 PRIMER = """\
 File: ledger/accounts.py
 def withdraw(self, amount, memo=None):
@@ -60,7 +60,7 @@ def summary_slot(subject: Symbol | Example, lead: str = "") -> Slot:
 
 
 def entry_slot(section: str, entry: Entry) -> Slot:
-    """A parameter's text is kept from ending while it has only repeated the name."""
+    """Ask for an entry's text. Ending it is penalised while it only repeats the name."""
     cue, name = _CUES[section].format(name=entry.name, type=entry.type), words(entry.name)
     bare = rf"(?i)^(?:[ _`]*\b(?:the|an?|given|{'|'.join(name)})(?![a-z]))+`*( ?[.\n])"
     return Slot(cue, _ENTRY_TOKENS, damp=((bare, _FORBIDDEN),) if entry.name else ())

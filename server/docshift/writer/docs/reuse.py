@@ -9,11 +9,11 @@ from docshift.syntax.symbols import Symbol
 from docshift.workspace.conventions.repo_stats import class_name
 from docshift.workspace.index.example import Example
 
-_FOR_HEIRS = r"abstract|base|child|default|derived|implement|overrid|stub|sub-?class"
+_ABOUT_INHERITANCE = r"abstract|base|child|default|derived|implement|overrid|stub|sub-?class"
 
 
 def overridden(symbol: Symbol, related: Sequence[Example]) -> Example | None:
-    """Find the method that a symbol overrides, unless its doc is about the parent or its heirs."""
+    """Find the method that a symbol overrides, unless its doc is about inheritance itself."""
     bases = set(map(class_name, symbol.bases)) if symbol.kind != "constructor" else set()
     return next(
         (
@@ -22,7 +22,7 @@ def overridden(symbol: Symbol, related: Sequence[Example]) -> Example | None:
             if (example.origin, example.name, example.kind) == ("repo", symbol.name, symbol.kind)
             if example.owner in bases and len(example.declared) == len(symbol.params)
             if not re.search(
-                rf"\b((?i:{_FOR_HEIRS})|{re.escape(example.owner)})", example.doc.summary
+                rf"\b((?i:{_ABOUT_INHERITANCE})|{re.escape(example.owner)})", example.doc.summary
             )
         ),
         None,
@@ -30,14 +30,18 @@ def overridden(symbol: Symbol, related: Sequence[Example]) -> Example | None:
 
 
 def reused_text(
-    entry: Entry, symbol: Symbol, related: Sequence[Example], suits: Callable[[Example, str], bool]
+    entry: Entry,
+    symbol: Symbol,
+    related: Sequence[Example],
+    is_reusable: Callable[[Example, str], bool],
 ) -> str:
     """Give the text that most related docs have for this name and type, if at least two do.
 
-    One doc's text is often about that function alone, as in "The node to report", so it must suit.
+    A text that only one doc has is often about that function alone, as "The node to report" is.
+    It is used only if `is_reusable` accepts it.
     """
     declared = next((param.type for param in symbol.params if param.name == entry.name), "")
-    offers = [
+    candidates = [
         (example, other.text)
         for example in related
         if example.origin == "repo" and example.declared.get(entry.name, "") == declared
@@ -45,9 +49,9 @@ def reused_text(
         if other.name == entry.name and other.text
         if declared or not entry.type or other.type == entry.type
     ]
-    texts = Counter(text for _, text in offers)
+    texts = Counter(text for _, text in candidates)
     text, count = texts.most_common(1)[0] if texts else ("", 0)
     if count >= 2 and count * 2 > texts.total():
         return text
-    suited = {text for example, text in offers if suits(example, text)}
-    return suited.pop() if len(suited) == 1 else ""
+    reusable = {text for example, text in candidates if is_reusable(example, text)}
+    return reusable.pop() if len(reusable) == 1 else ""

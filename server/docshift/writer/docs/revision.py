@@ -37,7 +37,7 @@ class Reviser:
         )
         self.doc, traits = read_doc(symbol, parsed.language)
         self.usual = self.document.convention(symbol)
-        # New lines follow this doc where it shows a habit, and the repository elsewhere.
+        # New lines take this doc's own form where it shows one, and else the repository's.
         own = {f.name: traits[f.name] for f in fields(Convention) if f.name in traits}
         own |= dict.fromkeys(SECTIONS, True) | {"width": self.usual.width, "void_returns": False}
         form = replace(self.usual, **own)  # type: ignore[arg-type]
