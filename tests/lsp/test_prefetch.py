@@ -3,7 +3,7 @@ import asyncio
 from docshift.lsp import prefetch
 
 
-async def test_a_rest_is_rehearsed_once_and_again_only_while_it_lasts(monkeypatch):
+async def test_a_doc_is_prefetched_once_and_again_only_while_the_cursor_rests(monkeypatch):
     monkeypatch.setattr(prefetch, "_REST_SECONDS", 0)
     resting, runs, counts = prefetch.Prefetcher(), [], []
 

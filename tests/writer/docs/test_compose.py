@@ -89,7 +89,7 @@ def test_a_description_is_reused_where_related_code_agrees(tmp_path, others, exp
     ("text", "reused"),
     [("Frames a second.", True), ("How fast to rewind.", False), ("The reel's speed.", False)],
 )
-def test_a_twins_description_is_reused_unless_it_speaks_of_what_differs(tmp_path, text, reused):
+def test_a_near_duplicates_text_is_reused_unless_it_names_a_difference(tmp_path, text, reused):
     body = "    motor.wake()\n    motor.turn(rate, smooth=True)\n"
     old = describing("rewind", "int", text) + body + "    reel.stop()\n"
     root = make_tree(tmp_path, {"old.py": old, "new.py": f"def play(rate: int):\n{body}"})
@@ -135,7 +135,7 @@ def test_an_entry_copied_from_an_unrelated_example_is_written_again(tmp_path):
     assert ["microphone" in prompt for prompt in model.prompts] == [True, True, False]
 
 
-def twins(first, second, summary):
+def near_duplicates(first, second, summary):
     body = "    area = self.canvas.bounds()\n    return area.{0} - area.margin - area.padding\n"
     documented = f'def get_{first}(self):\n    """{summary}"""\n{body.format(first)}'
     return {"old.py": documented, "new.py": f"def get_{second}(self):\n{body.format(second)}"}
@@ -145,8 +145,10 @@ def twins(first, second, summary):
     ("summary", "tries"),
     [("Measure the usable height in pixels.", 1), ("Measure the usable width in pixels.", 2)],
 )
-def test_a_twins_wording_is_kept_but_not_its_subject(tmp_path, summary, tries):
-    root = make_tree(tmp_path, twins("width", "height", "Measure the usable width in pixels."))
+def test_a_near_duplicates_wording_is_kept_but_not_its_subject(tmp_path, summary, tries):
+    root = make_tree(
+        tmp_path, near_duplicates("width", "height", "Measure the usable width in pixels.")
+    )
     model = FakeModel(summary, "Get the height.")
     result = draft(root, "new.py", "get_height", model)
     assert result.doc.summary == (summary if tries == 1 else "Get the height.")

@@ -41,12 +41,12 @@ def test_a_module_is_documented_as_the_others_are(tmp_path, suffix, peer, source
     assert model.prompts[0].count("What this file is for: Tools") == 4
 
 
-@pytest.mark.parametrize("habit", [True, False])
-def test_modules_are_wanted_only_where_the_repository_documents_them(tmp_path, habit):
-    peer = '"""Tools of kind N."""\n' * habit + 'def f():\n    """Do thing N."""\n'
+@pytest.mark.parametrize("usual", [True, False])
+def test_modules_are_wanted_only_where_the_repository_documents_them(tmp_path, usual):
+    peer = '"""Tools of kind N."""\n' * usual + 'def f():\n    """Do thing N."""\n'
     root = make_tree(tmp_path, {**peers(".py", peer), "new.py": "x = 1\n", "__init__.py": ""})
     found = records(run_docshift("check", root, "--missing", "--json").stdout)
-    assert [each["symbol"] for each in found] == ["module"] * habit
+    assert [each["symbol"] for each in found] == ["module"] * usual
 
 
 SOURCE = """
