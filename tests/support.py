@@ -129,6 +129,13 @@ def run_harness(*arguments, cwd=None, **variables):
     return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
 
 
+def hide_torch(folder, monkeypatch):
+    """Make the `torch` extra's packages absent from every process that the test starts."""
+    hiding = "import sys\nsys.modules |= dict.fromkeys(['torch', 'transformers', 'peft'])\n"
+    make_tree(folder, {"sitecustomize.py": hiding})
+    monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+
+
 def shared_data(path):
     """Give a path in the benchmark data, which is kept beside the checkout and not in it."""
     found = Path(__file__).parents[2] / "shared" / "data" / path

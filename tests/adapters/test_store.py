@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from lsprotocol import types
 
 import tiny_models
 from docshift.adapters import store as adapter_store
@@ -15,7 +16,8 @@ from docshift.adapters.selection import closest, has_drifted, purpose, sketch
 from docshift.models.choice import ModelChoice
 from docshift.models.files import CONFIG, TENSORS
 from docshift.models.runtimes.lora import write_weights
-from support import documented_module, make_repo, open_workspace, records, run_docshift
+from shift_harness.bench.editor import running_editor
+from support import documented_module, hide_torch, make_repo, open_workspace, records, run_docshift
 
 BETTER = Verdict(30, 40.0, 44.0, 1, 1)
 FILES = {"src/deep/a.py": documented_module("lamp", 50), "other/b.py": "x = 1\n"}
@@ -178,6 +180,58 @@ def test_an_imported_config_is_written_anew(workspace, model, tmp_path):
     write_card(source, adapter.card)
     assert run_docshift("adapters", "import", source, workspace.root).returncode == 0
     assert [json.loads((each / CONFIG).read_text()) for each in adapter_store.folders()] == [config]
+
+
+def test_without_torch_an_adapter_is_shared_used_and_removed(
+    workspace, model, tmp_path, monkeypatch
+):
+    def succeed(*arguments):
+        done = run_docshift(*arguments, cwd=workspace.root)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    adapter = store(workspace, model)
+    hide_torch(tmp_path / "site", monkeypatch)
+    succeed("adapters", "export", adapter.id, tmp_path / "export")
+    succeed("adapters", "remove", adapter.id)
+    assert not succeed("adapters", "list")
+    succeed("adapters", "import", tmp_path / "export")
+    assert adapter.id in succeed("adapters", "list")
+    (cached,) = records(succeed("adapt", "--json"))
+    assert (cached["adapter"], cached["trained"]) == (adapter.id, False)
+
+    (workspace.root / "new.py").write_text("def dim_lamp(lamp):\n    return lamp.dim()\n")
+    adapted = succeed("write", "--diff", "new.py")
+    succeed("adapters", "remove", adapter.id)
+    assert '"""' in adapted
+    assert adapted != run_docshift("write", "--diff", "new.py", cwd=workspace.root).stdout
+
+
+@pytest.mark.parametrize("cache", ["empty", "stale", "current"])
+def test_without_torch_training_is_refused_in_one_line(
+    workspace, model, tmp_path, monkeypatch, cache
+):
+    if cache == "empty":  # The refusal comes before the model is looked for.
+        monkeypatch.setenv("DOCSHIFT_MODEL", str(tmp_path / "absent"))
+    else:
+        store(workspace, model)
+    if cache == "stale":
+        (workspace.root / "other/b.py").write_text(documented_module("door", 30))
+    hide_torch(tmp_path / "site", monkeypatch)
+    done = run_docshift("adapt", workspace.root, *["--force"] * (cache == "current"))
+    (line,) = done.stderr.splitlines()
+    assert done.returncode and "`torch` extra" in line
+
+
+async def test_without_torch_the_editor_says_what_training_needs(workspace, tmp_path, monkeypatch):
+    hide_torch(tmp_path / "site", monkeypatch)
+    async with running_editor() as editor:
+        params = types.ExecuteCommandParams(
+            "docshift.trainAdapter", [{"uri": workspace.root.as_uri()}]
+        )
+        await editor.workspace_execute_command_async(params)
+    (message,) = editor.messages
+    assert "`torch` extra" in message
 
 
 def test_a_card_of_format_1_opens(tmp_path):

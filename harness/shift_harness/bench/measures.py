@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from docshift.engine import Engine
-from docshift.errors import SettingsError
+from docshift.errors import DocshiftError
 from docshift.models.choice import ModelChoice
 from docshift.models.download import locate
 from docshift.workspace.index.queries import count_functions
@@ -88,7 +88,7 @@ class Bench:
                     complete([warm_up])
                     each = [_seconds(complete, [job]) for job in single]
                     yield name, (each, _seconds(complete, folder))
-            except SettingsError as error:
+            except DocshiftError as error:
                 self.note(f"Left out {name}: {error}")
 
     def scanning(self, repos: Sequence[str], sizes: Sequence[int]) -> Iterator[Row]:

@@ -14,12 +14,14 @@ from pathlib import Path
 from typing import Any
 
 from docshift.errors import SettingsError
+from docshift.extras import require_torch
 from docshift.models.runtimes.kv_cache import common_start
 from shift_harness.bench.workload import Job
 from shift_harness.inputs import require
 
 _DOC_TOKENS = 200
 _BATCH = 4
+TORCH_PEER = "the `transformers` peer"
 
 Complete = Callable[[Sequence[Job]], list[str]]
 # Takes the model's folder, its Q8_0 GGUF file, and a number of threads.
@@ -79,6 +81,7 @@ def openvino(folder: Path, gguf: Path, threads: int) -> Iterator[Complete]:
 @contextmanager
 def transformers(folder: Path, gguf: Path, threads: int) -> Iterator[Complete]:
     """In float32: torch's own int8 for CPUs is deprecated, and garbles this model's docs."""
+    require_torch(TORCH_PEER)
     import torch
     from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, logging
 

@@ -11,10 +11,11 @@ import psutil
 
 from docshift.cli.output import Output
 from docshift.errors import SettingsError
+from docshift.extras import require_torch
 from docshift.models.choice import choose_model
 from docshift.models.process.client import connect
 from shift_harness.bench.measures import Bench, Row
-from shift_harness.bench.peers import PEERS
+from shift_harness.bench.peers import PEERS, TORCH_PEER
 from shift_harness.bench.product import model_process
 from shift_harness.cli.evaluate import among
 from shift_harness.corpus.packages import load_packages, manifest
@@ -33,6 +34,9 @@ def run_bench(
     peers: list[str] | None,
     as_json: bool,
 ) -> None:
+    # Without --peer, a peer that is not installed is left out with a note.
+    if docs and "transformers" in among("peer", peers or (), PEERS):
+        require_torch(TORCH_PEER)
     choice, peers = choose_model(model), among("peer", peers or PEERS, PEERS)
     if choice.device != "cpu":
         raise SettingsError("the peers run on the CPU: set DOCSHIFT_DEVICE=cpu, and no endpoint")

@@ -10,6 +10,7 @@ from typing import Any
 from docshift.cache import digest
 from docshift.cli.output import Output, shown
 from docshift.errors import SettingsError
+from docshift.extras import require_torch
 from docshift.models.choice import ModelChoice, choose_model
 from docshift.models.download import locate
 from docshift.models.process.client import connect
@@ -44,13 +45,16 @@ def run_experiment(
 ) -> None:
     tasks = among("task", tasks or TASKS, TASKS)
     methods = among("method", methods or QUICK, METHODS, lambda name: METHODS[name].group)
+    trained = [name for name in methods if METHODS[name].group == "trained"]
+    if trained:
+        require_torch(f"the method `{trained[0]}`")
     with scheduling(ray) as scheduler:
         if scheduler.gpus:
             os.environ.setdefault("DOCSHIFT_DEVICE", "cuda")
         choice = choose_model(*model)
         if model[0] and not choice.endpoint:
             protocol = replace(protocol, plan=replace(protocol.plan, model=choice.model))
-        if any(METHODS[name].group == "trained" for name in methods):
+        if trained:
             locate(protocol.plan.model, output.downloading)
         experiment = Experiment(load(output, corpora), protocol, choice, tasks, methods)
         experiment.choice = _ready(choice, output)  # after the corpus has proved fit

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from docshift.cli.output import Output
 from docshift.errors import SettingsError
+from docshift.extras import require_torch
 from docshift.models.choice import choose_model, local_device
 from docshift.models.download import locate
 from shift_harness.cli.evaluate import among, publish, run_for
@@ -31,6 +32,7 @@ def run_perturbation(
     ray: str | None,
     as_json: bool,
 ) -> None:
+    require_torch("`shift-harness perturb`")
     arms = arms_of(protocol, among("experiment", experiments, EXPERIMENTS), rates, shares)
     wanted = [name.strip().lower() for each in languages for name in each.split(",")]
     datasets = load_datasets(protocol, data, wanted, output.counter("Mining packages"))

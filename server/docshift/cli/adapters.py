@@ -26,15 +26,17 @@ def adapt(
     from docshift.models.process.priority import LOWEST, lower_priority
 
     lower_priority(LOWEST)
+    from docshift.adapters.training import adapt as training
     from docshift.cli.targets import existing, open_workspace
     from docshift.models.choice import choose_model
-    from docshift.training import adapt as training
-    from docshift.workspace.discovery.domain import find_root
+    from docshift.workspace.discovery.domain import detect_domain, find_root
 
     with reporting() as output:
         path, choice = existing(path), choose_model(model)
-        workspace, _ = open_workspace(find_root(path), output)
-        request = training.Request(scope, workspace.domain.folder(path), minutes, force)
+        domain = detect_domain(find_root(path))
+        request = training.Request(scope, domain.folder(path), minutes, force)
+        training.check_request(domain, request)
+        workspace, _ = open_workspace(domain.root, output)
         progress = output.counter("Adapting, seconds")
         outcome = training.adapt(
             workspace, choice, request, progress, output.downloading, output.warn

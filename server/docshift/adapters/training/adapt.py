@@ -10,16 +10,20 @@ from filelock import FileLock, Timeout
 from docshift import __version__
 from docshift.adapters import store
 from docshift.adapters.card import Scope
-from docshift.adapters.selection import is_stale, purpose
+from docshift.adapters.selection import is_stale, owner, purpose
 from docshift.adapters.store import Adapter
 from docshift.adapters.training.training_run import TrainingRun
 from docshift.cache import cache_folder, digest
 from docshift.errors import DocshiftError, SettingsError
+from docshift.extras import require_torch
 from docshift.models import download
 from docshift.models.choice import ModelChoice
 from docshift.models.process.client import LocalModel
+from docshift.workspace.discovery.domain import Domain
 from docshift.workspace.index.store import Progress
 from docshift.workspace.workspace import Workspace
+
+_FEATURE = "training an adapter"
 
 
 @dataclass(frozen=True)
@@ -76,6 +80,15 @@ def base_model(choice: ModelChoice, downloading: download.Progress) -> LocalMode
     return model
 
 
+def check_request(domain: Domain, request: Request) -> None:
+    """Refuse a request that is sure to fail, before the index is built or the model downloaded."""
+    if request.scope == "org" and not domain.org_key:
+        raise SettingsError("this repository has no remote, and so no org")
+    store.size_limit()  # An invalid limit would otherwise be found only after training.
+    if request.force or not store.folders(owner(domain, request.scope)):
+        require_torch(_FEATURE)
+
+
 def adapt(
     workspace: Workspace,
     choice: ModelChoice,
@@ -84,9 +97,7 @@ def adapt(
     downloading: download.Progress,
     warn: Callable[[str], None],
 ) -> Outcome:
-    if request.scope == "org" and not workspace.domain.org_key:
-        raise SettingsError("this repository has no remote, and so no org")
-    store.size_limit()  # A wrong one should not cost a training.
+    """Give the cached adapter if it is current, or else train one. Call `check_request` first."""
     model = base_model(choice, downloading)
     aim = purpose(workspace.domain, request.scope, request.folder, Path(model.identity["folder"]))
     name = cache_folder("training") / digest(repr((aim, __version__)))
@@ -99,6 +110,7 @@ def adapt(
         cached = [each for each in store.stored(warn, aim.owner) if each.card.purpose == aim]
         if cached and not (request.force or checkpoint.exists() or is_stale(workspace, cached[0])):
             return Outcome(cached[0], trained=False)
+        require_torch(_FEATURE)
         # Its name is fixed, so a killed run leaves nothing that the next does not take over.
         name.mkdir(exist_ok=True)
         seconds = 60 * request.minutes

@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from docshift.adapters.training.adapt import Request, adapt
+from docshift.adapters.training.adapt import Request, adapt, check_request
 from docshift.cache import cache_folder
 from docshift.errors import EXPECTED, describe
 from docshift.models.choice import choose_model
@@ -40,6 +40,7 @@ def main() -> None:
     lower_priority(LOWEST)
     try:
         workspace = Workspace(Path(sys.argv[1]))
+        check_request(workspace.domain, Request())
         workspace.refresh()
         outcome = adapt(
             workspace,
