@@ -11,6 +11,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from docshift.errors import SettingsError
+from docshift.extras import has_torch
 
 CPU_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 GPU_MODEL = "Qwen/Qwen2.5-Coder-1.5B-Instruct"
@@ -79,6 +80,8 @@ def _threads() -> int:
 
 def _best_device() -> str:
     """Find a GPU that the installed torch can use, without the seconds it takes to import it."""
+    if not has_torch():
+        return "cpu"
     if sys.platform == "darwin":
         return "mps" if platform.machine() == "arm64" else "cpu"
     torch = importlib.util.find_spec("torch")

@@ -8,18 +8,18 @@ from typing import Any
 
 from docshift import __version__
 from docshift.cache import cache_folder, digest
+from docshift.extras import has_torch
 
 
 def process_file(suffix: str) -> Path:
     """Give the process's `json` address, `lock` or `log`.
 
-    Each release has its own process, and so does each choice of visible GPUs.
+    Each release has its own process, and so does each choice of visible GPUs. Installs without
+    torch have their own too, because a process that they start cannot serve the others.
     """
     gpus = os.environ.get("CUDA_VISIBLE_DEVICES")
-    return (
-        cache_folder("process")
-        / f"model-{__version__}{f'-{digest(gpus)}' if gpus else ''}.{suffix}"
-    )
+    parts = ["model", __version__, gpus and digest(gpus), "" if has_torch() else "plain"]
+    return cache_folder("process") / f"{'-'.join(filter(None, parts))}.{suffix}"
 
 
 def send(connection: Connection, message: dict[str, Any]) -> None:

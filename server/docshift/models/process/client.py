@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from docshift.errors import ModelError
+from docshift.extras import MissingTorch, require_torch
 from docshift.models.choice import ENCODER, ModelChoice
 from docshift.models.download import Progress, locate, locate_with_adapter
 from docshift.models.interface import CancelCheck, Model, Slot
@@ -43,6 +44,11 @@ def connect(choice: ModelChoice, progress: Progress) -> Model:
 
 class LocalModel:
     def __init__(self, choice: ModelChoice, progress: Progress) -> None:
+        # These come first, so that a model that cannot run is not downloaded.
+        if choice.device != "cpu":
+            require_torch(f"running a model on {choice.device}")
+        if choice.runtime == "torch":
+            require_torch("DOCSHIFT_RUNTIME=torch")
         folder, adapter = locate_with_adapter(choice.model, progress)
         self._prefetching = False
         self._prefetched: deque[tuple[object, list[str]]] = deque(maxlen=_PREFETCHED)
@@ -120,6 +126,8 @@ def _call(name: str, request: dict[str, Any], check: CancelCheck) -> list[str]:
             while not connection.poll(0.05):
                 check()
             reply = receive(connection)
+            if "needs_torch" in reply:  # The process may belong to another install than this one.
+                raise MissingTorch(f"{name}: {reply['needs_torch']}")
             if "error" in reply:
                 raise ModelError(f"{name}: {reply['error']}")
             return list(reply["result"])

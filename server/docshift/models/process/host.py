@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from docshift.errors import Cancelled, describe, is_out_of_gpu_memory
+from docshift.extras import MissingTorch, require_torch
 from docshift.models.interface import CancelCheck, Slot
 from docshift.models.process.address import receive, send
 from docshift.models.process.priority_lock import PriorityLock
@@ -54,6 +55,8 @@ class Host:
                 reply: dict[str, Any] = {"result": work(request, check)}
             except Cancelled:
                 raise
+            except MissingTorch as error:
+                reply = {"needs_torch": error.feature}
             except Exception as error:
                 traceback.print_exc()
                 reply = {"error": describe(error)}
@@ -117,6 +120,7 @@ class Host:
 def _load(folder: Path, device: str, threads: int, tuned: bool) -> "Runtime":
     """Import torch only where it is needed: it would double the process's memory."""
     if not tuned or device == "mps" or not is_plain_llama(folder):
+        require_torch("this kind of model" if tuned else "an adapter other than plain LoRA")
         from docshift.models.runtimes.transformers import TorchRuntime
 
         return TorchRuntime.load(folder, device, threads)
