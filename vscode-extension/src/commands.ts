@@ -9,7 +9,7 @@ const SAMPLE = `def net_weight(gross_kg, tare_kg):
     return gross_kg - tare_kg
 `;
 
-/** VS Code learns of extensions' walkthroughs only as it opens its first, so it is asked twice. */
+/** Asks twice, because VS Code loads extensions' walkthroughs only when one is first opened. */
 export async function openWalkthrough(extension: string): Promise<void> {
   const open = () =>
     commands.executeCommand("workbench.action.openWalkthrough", `${extension}#start`);
@@ -32,7 +32,7 @@ export async function adapt(server: Server): Promise<void> {
   if (!uri && folders.length === 0) {
     void window.showInformationMessage("Open a folder for Docshift to learn from.");
   }
-  const client = uri && (await server.ready());
+  const client = uri && (await server.readyToTrain());
   if (!uri || !client) return;
   await commands.executeCommand("docshift.trainAdapter", {
     uri: client.code2ProtocolConverter.asUri(uri),

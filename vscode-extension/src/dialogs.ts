@@ -24,15 +24,19 @@ export function showError(message: string, ...buttons: Button[]): void {
 export function offerInstall(): void {
   const message =
     "Docshift's server was not found. Install it into an environment of its own? " +
-    "This needs Python 3.11 or newer, and downloads PyTorch and other libraries.";
+    "This needs Python 3.11 or newer, and downloads its libraries, with PyTorch if there is a GPU.";
   void window.showInformationMessage<Button>(message, "Install", "Open settings").then(press);
 }
 
 /** Runs the installer behind a cancellable notification, and says whether it finished. */
-export async function installWithProgress(environment: Environment, host: Host): Promise<boolean> {
+export async function installWithProgress(
+  environment: Environment,
+  host: Host,
+  forTraining = false,
+): Promise<boolean> {
   const options = {
     location: ProgressLocation.Notification,
-    title: "Installing Docshift",
+    title: forTraining ? "Installing PyTorch, which training needs" : "Installing Docshift",
     cancellable: true,
   };
   return window.withProgress(options, async (progress, token) => {
@@ -44,6 +48,7 @@ export async function installWithProgress(environment: Environment, host: Host):
         environment,
         host,
         hasNvidiaGpu: await detectNvidiaGpu(host),
+        forTraining,
         run: runner(environment.storage, signal, host),
         signal,
         report: (message) => progress.report({ message }),
@@ -51,7 +56,9 @@ export async function installWithProgress(environment: Environment, host: Host):
       return true;
     } catch (error) {
       host.log(signal.aborted ? "The install was cancelled." : describe(error));
-      if (!signal.aborted) showError(`Docshift was not installed. ${describe(error)}`, "Show log");
+      const subject = forTraining ? "PyTorch" : "Docshift";
+      if (!signal.aborted)
+        showError(`${subject} was not installed. ${describe(error)}`, "Show log");
       return false;
     }
   });

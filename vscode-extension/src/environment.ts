@@ -1,8 +1,11 @@
 import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
 import { readdir, readFile, rm, writeFile } from "node:fs/promises";
 import * as path from "node:path";
 import type { Host } from "./host";
 import { isProgram, programName } from "./programs";
+
+const TORCH_EXTRA = ["torch", "transformers", "peft"];
 
 export type EnvironmentState = "absent" | "outdated" | "current";
 
@@ -46,7 +49,18 @@ export class Environment {
     return current ? "current" : "outdated";
   }
 
-  /** An update that is interrupted after this is taken up again at the next start. */
+  /** Looks at the files, so that it also works when the environment's Python is gone. */
+  async hasTorchExtra(): Promise<boolean> {
+    const versions = await readdir(path.join(this.folder, "lib")).catch(() => []);
+    const libraries = ["Lib", ...versions.map((version) => path.join("lib", version))];
+    return libraries.some((library) =>
+      TORCH_EXTRA.every((name) =>
+        existsSync(path.join(this.folder, library, "site-packages", name)),
+      ),
+    );
+  }
+
+  /** An update that is interrupted after this resumes at the next start. */
   async markOutdated(): Promise<void> {
     await writeFile(this.receipt, "");
   }

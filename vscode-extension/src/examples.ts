@@ -13,7 +13,7 @@ interface Example {
 export async function pickExample(client: LanguageClient, place: unknown): Promise<void> {
   const examples = await client.sendRequest<Example[]>("docshift/examples", place);
   if (examples.length === 0) {
-    void window.showInformationMessage("No example shaped a doc here.");
+    void window.showInformationMessage("Docshift found no examples for a doc here.");
     return;
   }
   const items = examples.map((example) => ({

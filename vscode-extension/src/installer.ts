@@ -12,10 +12,17 @@ const PRINT_REQUIREMENTS =
   "from importlib.metadata import requires; print(*requires('docshift') or [], sep='\\n')";
 const NVIDIA_DRIVER_FILES = ["/proc/driver/nvidia/version", "/usr/lib/wsl/lib/nvidia-smi"];
 
+const pipFailed = explain(
+  "pip failed",
+  "Check the network and free disk space, close other windows that use Docshift, and try again.",
+);
+
 export interface Installation {
   environment: Environment;
   host: Host;
   hasNvidiaGpu: boolean;
+  /** The user has asked to train an adapter, which needs the `torch` extra. */
+  forTraining: boolean;
   run: Run;
   signal: AbortSignal;
   report(step: string): void;
@@ -36,12 +43,21 @@ export async function install(job: Installation): Promise<void> {
     const usable = state !== "absent" && (await isUsablePython(environment.python, run));
     // A cancelled probe looks like a broken Python, which is no reason to delete anything.
     job.signal.throwIfAborted();
-    if (usable && state === "current" && (await serverRuns(job))) return;
-
     const wheel = await environment.wheel();
+    const withTorch = await needsTorch(job);
+    if (usable && state === "current" && (await serverRuns(job))) {
+      // The environment stays current meanwhile, so a failure here leaves a working server.
+      if (withTorch && !(await environment.hasTorchExtra())) await installTorchExtra(wheel, job);
+      return;
+    }
+
     if (usable) await environment.markOutdated();
     else await createEnvironment(job);
-    await installPackages(wheel, job);
+    // Forced, because a rebuilt wheel can have the installed one's version number.
+    report("Unpacking the server");
+    await pipInstall(["--no-deps", "--force-reinstall", wheel], job).catch(pipFailed);
+    if (withTorch) await installTorchExtra(wheel, job);
+    else await installLibraries(wheel, job);
 
     report("Checking the server");
     await run(environment.server, ["--help"]).catch(
@@ -49,6 +65,13 @@ export async function install(job: Installation): Promise<void> {
     );
     await environment.markCurrent();
   });
+}
+
+/** The `torch` extra is for a GPU or for training. An environment that has it keeps it. */
+async function needsTorch(job: Installation): Promise<boolean> {
+  const isAppleSilicon = job.host.platform === "darwin" && job.host.arch === "arm64";
+  if (job.hasNvidiaGpu || isAppleSilicon || job.forTraining) return true;
+  return job.environment.hasTorchExtra();
 }
 
 async function serverRuns({ environment, run, signal }: Installation): Promise<boolean> {
@@ -70,24 +93,21 @@ async function createEnvironment({ environment, host, run, report }: Installatio
   );
 }
 
-async function installPackages(wheel: string, job: Installation): Promise<void> {
-  const failed = explain(
-    "pip could not install the server",
-    "Check the network and free disk space, close other windows that use Docshift, and try again.",
-  );
-  // Forced, because a rebuilt wheel can have the installed one's version number.
-  job.report("Unpacking the server");
-  await pipInstall(["--no-deps", "--force-reinstall", wheel], job).catch(failed);
-  if (job.host.platform === "linux" && !job.hasNvidiaGpu) await tryCpuTorch(job);
+async function installLibraries(requirement: string, job: Installation): Promise<void> {
   job.report("Downloading libraries, which takes some minutes");
-  await pipInstall([wheel], job).catch(failed);
+  await pipInstall([requirement], job).catch(pipFailed);
+}
+
+async function installTorchExtra(wheel: string, job: Installation): Promise<void> {
+  if (job.host.platform === "linux" && !job.hasNvidiaGpu) await tryCpuTorch(job);
+  await installLibraries(`${wheel}[torch]`, job);
 }
 
 /** PyPI's torch for Linux brings gigabytes of CUDA libraries, of no use without an NVIDIA GPU. */
 async function tryCpuTorch(job: Installation): Promise<void> {
   try {
     const requirements = await job.run(job.environment.python, ["-I", "-c", PRINT_REQUIREMENTS]);
-    const torch = /^torch(?![\w.-])[^;\n]*$/m.exec(requirements)?.[0];
+    const torch = /^(torch(?![\w.-])[^;\n]*); extra == .torch.$/m.exec(requirements)?.[1];
     if (!torch) return;
     job.report("Downloading PyTorch for the CPU");
     await pipInstall(["--no-deps", "--retries", "1", "--index-url", TORCH_CPU_INDEX, torch], job);

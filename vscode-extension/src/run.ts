@@ -21,7 +21,7 @@ export function runner(cwd: string, signal: AbortSignal, host: Host): Run {
       });
 
       const output: string[] = [];
-      let complaint = "";
+      let lastErrorLine = "";
       let failure: Error | undefined;
       createInterface(child.stdout).on("line", (line) => {
         host.log(line);
@@ -29,7 +29,7 @@ export function runner(cwd: string, signal: AbortSignal, host: Host): Run {
       });
       createInterface(child.stderr).on("line", (line) => {
         host.log(line);
-        complaint = line.trim() || complaint;
+        lastErrorLine = line.trim() || lastErrorLine;
       });
       child.on("error", (error) => {
         failure = error;
@@ -37,7 +37,10 @@ export function runner(cwd: string, signal: AbortSignal, host: Host): Run {
       // Settling only here means that a cancelled pip is gone before the next one starts.
       child.on("close", (code, killedBy) => {
         if (code === 0 && !failure) resolve(output.join("\n").trim());
-        else reject(failure ?? new Error(complaint || `${program} ended with ${code ?? killedBy}`));
+        else
+          reject(
+            failure ?? new Error(lastErrorLine || `${program} ended with ${code ?? killedBy}`),
+          );
       });
     });
 }

@@ -18,6 +18,7 @@ export class Server {
   /** Fires when the server starts or stops, or says that its status has changed. */
   readonly onDidChange = this.changed.event;
   private client: LanguageClient | undefined;
+  private program: string | undefined;
   private queue = Promise.resolve();
   private queued = 0;
 
@@ -42,6 +43,18 @@ export class Server {
     return this.running;
   }
 
+  /**
+   * Like `ready`, but first adds the `torch` extra to the extension's own environment. A server
+   * from elsewhere is the user's to change, and it names the command itself.
+   */
+  async readyToTrain(): Promise<LanguageClient | undefined> {
+    const client = await this.ready();
+    const isOurs = this.program === this.environment.server;
+    if (!client || !isOurs || (await this.environment.hasTorchExtra())) return client;
+    await this.install(true);
+    return (await this.environment.hasTorchExtra()) ? this.running : undefined;
+  }
+
   restart(): Promise<void> {
     return this.enqueue(async () => {
       await this.stopClient();
@@ -49,13 +62,13 @@ export class Server {
     });
   }
 
-  install(): Promise<void> {
+  install(forTraining = false): Promise<void> {
     return this.enqueue(async () => {
       // Windows cannot replace the files of a running server.
       const wasRunning = this.running !== undefined;
       await this.stopClient();
       await this.createStorage();
-      const installed = await installWithProgress(this.environment, this.host);
+      const installed = await installWithProgress(this.environment, this.host, forTraining);
       if (installed || wasRunning) await this.startClient();
     });
   }
@@ -80,7 +93,7 @@ export class Server {
     return this.queue;
   }
 
-  /** The working folder of every child. Were it missing, the client library would pick another. */
+  /** The working folder of every child. Without it, the client library would pick another. */
   private async createStorage(): Promise<void> {
     await mkdir(this.environment.storage, { recursive: true });
   }
@@ -98,6 +111,7 @@ export class Server {
     client.onDidChangeState(() => this.changed.fire());
     client.onNotification("docshift/statusChanged", () => this.changed.fire());
     this.client = client;
+    this.program = program;
     const timeout = sleep(START_TIMEOUT_MS, undefined, { ref: false }).then(() => {
       throw new Error("it did not answer within a minute");
     });

@@ -1,20 +1,21 @@
 import assert from "node:assert/strict";
-import { existsSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import * as path from "node:path";
 import { type TestContext, test } from "node:test";
 import { detectNvidiaGpu, type Installation, install } from "../src/installer";
 import { scratch, writeProgram } from "./scratch";
 
-type Step = "venv" | "unpack" | "cpu torch" | "libraries" | "check";
+type Step = "venv" | "unpack" | "cpu torch" | "libraries" | "extra" | "check";
 
 function stepOf(args: string[]): Step {
   if (args.includes("venv")) return "venv";
   if (args.includes("--force-reinstall")) return "unpack";
   if (args.includes("--index-url")) return "cpu torch";
+  if (args.at(-1)?.endsWith("[torch]")) return "extra";
   return args.includes("pip") ? "libraries" : "check";
 }
 
-/** An installation whose Python and pip are imitated. `before` lets a test spoil a step. */
+/** An installation whose Python and pip are imitated. `before` lets a test make a step fail. */
 function setUp(t: TestContext, platform?: NodeJS.Platform) {
   const machine = scratch(t, platform);
   const { environment, host } = machine;
@@ -28,7 +29,7 @@ function setUp(t: TestContext, platform?: NodeJS.Platform) {
     if (!existsSync(program)) throw new Error("ENOENT");
     if (args.at(-1)?.includes("version_info")) return versions.get(program) ?? "3.12";
     if (args.at(-1)?.includes("requires")) {
-      return "torchvision\ntorch<9; extra == 'old'\ntorch>=2.6\ntyper";
+      return "torchvision\ntorch<9; extra == 'old'\ntorch>=2.6; extra == 'torch'\ntyper";
     }
     const step = stepOf(args);
     calls.push({ step, program, args });
@@ -36,11 +37,24 @@ function setUp(t: TestContext, platform?: NodeJS.Platform) {
     cancellation.signal.throwIfAborted();
     if (step === "venv") writeProgram(environment.python);
     if (step === "unpack") writeProgram(environment.server);
+    const site = platform === "win32" ? "Lib/site-packages" : "lib/python3.12/site-packages";
+    const packages = { "cpu torch": ["torch"], extra: ["torch", "transformers", "peft"] };
+    for (const name of step === "cpu torch" || step === "extra" ? packages[step] : []) {
+      mkdirSync(path.join(environment.folder, site, name), { recursive: true });
+    }
     return "";
   }
 
   const { signal } = cancellation;
-  const job: Installation = { environment, host, hasNvidiaGpu: false, run, signal, report() {} };
+  const job: Installation = {
+    environment,
+    host,
+    hasNvidiaGpu: false,
+    forTraining: false,
+    run,
+    signal,
+    report() {},
+  };
   const takeSteps = () => calls.splice(0).map((call) => call.step);
   return { ...machine, job, versions, calls, takeSteps, before, cancellation };
 }
@@ -48,39 +62,73 @@ function setUp(t: TestContext, platform?: NodeJS.Platform) {
 const fail = (message: string) => () => {
   throw new Error(message);
 };
-const EVERY_STEP = ["venv", "unpack", "cpu torch", "libraries", "check"];
+const PLAIN_STEPS = ["venv", "unpack", "libraries", "check"];
+const TRAINING_STEPS = ["venv", "unpack", "cpu torch", "extra", "check"];
 
-test("Linux without a GPU gets the CPU build of the torch that the wheel asks for", async (t) => {
+test("training on Linux without a GPU gets the CPU build of the wheel's torch", async (t) => {
   const { job, calls, takeSteps, environment } = setUp(t);
-  await install(job);
+  await install({ ...job, forTraining: true });
   assert.deepEqual(calls[2]?.args.slice(-2), [
     "https://download.pytorch.org/whl/cpu",
     "torch>=2.6",
   ]);
-  assert.deepEqual(takeSteps(), EVERY_STEP);
+  assert.deepEqual(takeSteps(), TRAINING_STEPS);
   assert.equal(await environment.state(), "current");
 });
 
 test("Python is always isolated, and Docshift is installed by path, never by name", async (t) => {
   const { job, calls, wheel } = setUp(t);
   await install(job);
+  await install({ ...job, forTraining: true });
   for (const { step, args } of calls) {
+    if (step === "extra") assert.equal(args.at(-1), `${wheel}[torch]`);
     if (step !== "check") assert.equal(args[0], "-I");
     if (step === "unpack" || step === "libraries") assert.equal(args.at(-1), wheel);
   }
 });
 
-for (const [platform, hasNvidiaGpu] of [
-  ["linux", true],
-  ["darwin", false],
-  ["win32", false],
+for (const [platform, arch, hasNvidiaGpu, step] of [
+  ["linux", "x64", true, "extra"],
+  ["win32", "x64", true, "extra"],
+  ["darwin", "arm64", false, "extra"],
+  ["darwin", "x64", false, "libraries"],
+  ["linux", "arm64", false, "libraries"],
+  ["win32", "x64", false, "libraries"],
 ] as const) {
-  test(`pip chooses torch on ${platform} ${hasNvidiaGpu ? "with" : "without"} a GPU`, async (t) => {
-    const { job, takeSteps } = setUp(t, platform);
-    await install({ ...job, hasNvidiaGpu });
-    assert.deepEqual(takeSteps(), ["venv", "unpack", "libraries", "check"]);
+  test(`${platform} ${arch} ${hasNvidiaGpu ? "with" : "without"} NVIDIA gets the ${step}`, async (t) => {
+    const { job, host, takeSteps, environment } = setUp(t, platform);
+    await install({ ...job, host: { ...host, arch }, hasNvidiaGpu });
+    assert.deepEqual(takeSteps(), ["venv", "unpack", step, "check"]);
+    assert.equal(await environment.hasTorchExtra(), step === "extra");
   });
 }
+
+test("training adds the extra once, and a failure leaves the server working", async (t) => {
+  const { job, before, takeSteps, environment } = setUp(t);
+  const training = { ...job, forTraining: true };
+  await install(job);
+  before.extra = fail("offline");
+  await assert.rejects(install(training), /offline/);
+  assert.equal(await environment.state(), "current");
+  assert.equal(await environment.hasTorchExtra(), false);
+  delete before.extra;
+  takeSteps();
+  await install(training);
+  await install(training);
+  assert.deepEqual(takeSteps(), ["check", "cpu torch", "extra", "check"]);
+});
+
+test("an environment keeps torch when it is updated or rebuilt", async (t) => {
+  const { job, takeSteps, environment, wheel } = setUp(t);
+  await install({ ...job, forTraining: true });
+  takeSteps();
+  writeFileSync(wheel, "second build");
+  await install(job);
+  assert.deepEqual(takeSteps(), TRAINING_STEPS.slice(1));
+  rmSync(environment.python);
+  await install(job);
+  assert.deepEqual(takeSteps(), TRAINING_STEPS);
+});
 
 test("nvidia-smi on PATH counts as a GPU", async (t) => {
   const { host, putOnPath } = setUp(t);
@@ -91,8 +139,8 @@ test("nvidia-smi on PATH counts as a GPU", async (t) => {
 test("an unreachable CPU index falls back to plain pip", async (t) => {
   const { job, before, takeSteps, environment } = setUp(t);
   before["cpu torch"] = fail("unreachable");
-  await install(job);
-  assert.deepEqual(takeSteps(), EVERY_STEP);
+  await install({ ...job, forTraining: true });
+  assert.deepEqual(takeSteps(), TRAINING_STEPS);
   assert.equal(await environment.state(), "current");
 });
 
@@ -119,14 +167,14 @@ for (const [step, advice] of [
     delete before[step];
     takeSteps();
     await install(job);
-    assert.deepEqual(takeSteps(), EVERY_STEP);
+    assert.deepEqual(takeSteps(), PLAIN_STEPS);
   });
 }
 
 test("cancelling the CPU download does not start the larger one", async (t) => {
   const { job, before, takeSteps, cancellation, environment } = setUp(t);
   before["cpu torch"] = () => cancellation.abort();
-  await assert.rejects(install(job));
+  await assert.rejects(install({ ...job, forTraining: true }));
   assert.deepEqual(takeSteps(), ["venv", "unpack", "cpu torch"]);
   assert.equal(await environment.state(), "absent");
 });
@@ -141,7 +189,7 @@ test("a new wheel is installed in place, and an interrupted update resumes", asy
   delete before.libraries;
   takeSteps();
   await install(job);
-  assert.deepEqual(takeSteps(), EVERY_STEP.slice(1));
+  assert.deepEqual(takeSteps(), PLAIN_STEPS.slice(1));
   assert.equal(await environment.state(), "current");
 });
 
@@ -159,13 +207,13 @@ test("an environment whose Python is gone is rebuilt", async (t) => {
   takeSteps();
   rmSync(environment.python);
   await install(job);
-  assert.deepEqual(takeSteps(), EVERY_STEP);
+  assert.deepEqual(takeSteps(), PLAIN_STEPS);
 });
 
 test("two windows that install at once do the work once", async (t) => {
   const { job, takeSteps } = setUp(t);
   await Promise.all([install(job), install(job)]);
-  assert.deepEqual(takeSteps(), [...EVERY_STEP, "check"]);
+  assert.deepEqual(takeSteps(), [...PLAIN_STEPS, "check"]);
 });
 
 test("the lock of a closed window expires", { timeout: 10_000 }, async (t) => {
