@@ -1,20 +1,23 @@
 """Find a model's folder, downloading it from the Hugging Face hub the first time only."""
 
+import fnmatch
 import io
 import json
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from docshift.errors import Cancelled, ModelError, describe
 
-# Told the model's name, the bytes that have arrived and the bytes expected.
+# Called with the model's name, the bytes that have arrived and the bytes expected.
 Progress = Callable[[str, int, int], None]
 
 ENCODER_FILE = "onnx/model_quantized.onnx"
 _SMALL = ["*.json", "*.txt", "*.model"]
+# The weight formats, best first. Only one is downloaded.
 _WEIGHTS = (
     ["model*.safetensors", "adapter_model.safetensors"],
     ["pytorch_model*.bin", "adapter_model.bin"],
@@ -28,7 +31,7 @@ def no_progress(*_: object) -> None:
 
 
 def never_download(*_: object) -> None:
-    """As the progress of a download, this stops it before anything is sent."""
+    """Pass this as `progress` to cancel a download before any request is sent."""
     raise Cancelled
 
 
@@ -46,6 +49,7 @@ def locate_with_adapter(name: str, progress: Progress) -> tuple[Path, Path | Non
 
 
 def locate(name: str, progress: Progress) -> Path:
+    """Give the folder of a model that is named by its absolute path or its hub name."""
     if Path(name).is_absolute():
         folder = Path(name)
     else:
@@ -58,53 +62,79 @@ def locate(name: str, progress: Progress) -> Path:
                 f"{name}: not a folder, and not downloaded: {describe(error)}; check its name"
                 " and the network, and try again"
             ) from error
-    if not _has_weights(folder):
+    if not _weights_in(folder):
         raise ModelError(f"{name}: holds no model weights")
     return folder
 
 
-def _has_weights(folder: Path) -> bool:
-    return any(any(folder.glob(pattern)) for patterns in _WEIGHTS for pattern in patterns)
+def _weight_patterns(is_present: Callable[[str], object]) -> list[str]:
+    """Give the patterns of the first weight format that is present, or none."""
+    return next((patterns for patterns in _WEIGHTS if any(map(is_present, patterns))), [])
 
 
-def _snapshot(name: str, weights: list[str], **options: Any) -> Path:
+def _weights_in(folder: Path) -> list[str]:
+    return _weight_patterns(lambda pattern: any(folder.glob(pattern)))
+
+
+def _snapshot(name: str, patterns: list[str], **options: Any) -> Path:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # Read when the library is imported.
     from huggingface_hub import snapshot_download
 
-    wanted = _SMALL + weights
     folder = snapshot_download(
-        name, allow_patterns=wanted, ignore_patterns=_OTHER_EXPORTS, **options
+        name, allow_patterns=patterns, ignore_patterns=_OTHER_EXPORTS, **options
     )
     return Path(folder)
 
 
 def _cached(name: str) -> Path | None:
-    for weights in _WEIGHTS:
-        with suppress(FileNotFoundError):
-            folder = _snapshot(name, weights, local_files_only=True)
-            if any(any(folder.glob(pattern)) for pattern in weights):
-                return folder
+    """Give the model's folder if the hub's cache has all of it. This makes no network call.
+
+    The hub stores the repository's file list, and raises if a listed file that we ask for is
+    missing, such as the second of two weight files.
+    """
+    with suppress(FileNotFoundError):
+        if weights := _weights_in(_snapshot(name, _SMALL, local_files_only=True)):
+            return _snapshot(name, weights, local_files_only=True)
     return None
 
 
 def _download(name: str, progress: Progress) -> Path:
+    """Fetch the files that the cache lacks. Each appears there only once it is whole."""
+    progress(name, 0, 0)
+    # This lists the repository, stores the list, and fetches the configuration and the tokenizer.
+    folder = _snapshot(name, _SMALL, tqdm_class=_silent_bar(no_progress))
+    from huggingface_hub import get_cached_repo_tree, hf_hub_download
+
+    commit = folder.name
+    sizes = {file.path: file.size for file in get_cached_repo_tree(name, revision=commit)}
+    patterns = _weight_patterns(partial(fnmatch.filter, sizes))
+    weights = [path for pattern in patterns for path in fnmatch.filter(sizes, pattern)]
+    total, finished, reported = sum(sizes[path] for path in weights), 0, 0
+
+    def report(received: int) -> None:
+        nonlocal reported
+        # One file may have two bars, for bytes received and bytes written. The further one counts.
+        reported = min(max(reported, finished + received), total)
+        progress(name, reported, total)
+
+    for path in weights:
+        report(0)
+        hf_hub_download(name, path, revision=commit, tqdm_class=_silent_bar(report))
+        finished += sizes[path]
+    report(0)
+    return folder
+
+
+def _silent_bar(report: Callable[[int], None]) -> Any:
+    """Make a `tqdm_class` for the hub that draws nothing, and reports its count instead."""
     from tqdm import tqdm
 
-    class Relay(tqdm):  # type: ignore[type-arg]
-        """Stands in for the hub's bars, and passes on the one that counts bytes written."""
-
+    class Bar(tqdm):  # type: ignore[type-arg]
         def __init__(self, *arguments: Any, **options: Any) -> None:
-            self.counts_bytes = str(options.get("desc")).startswith("Reconstructing")
             super().__init__(*arguments, **{**options, "file": io.StringIO(), "disable": False})
 
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
-            if self.counts_bytes:
-                progress(name, int(self.n), int(self.total or 0))
+            report(int(self.n))
 
-    progress(name, 0, 0)
-    for weights in _WEIGHTS:
-        folder = _snapshot(name, weights, tqdm_class=Relay)
-        if _has_weights(folder):
-            break
-    return folder
+    return Bar
