@@ -36,8 +36,8 @@ LIBRARY = Path(sysconfig.get_path("stdlib"))
 REAL = {"hidden_size": 1536, "intermediate_size": 8960, "num_hidden_layers": 28}
 TINY = {"hidden_size": 192, "intermediate_size": 256, "num_hidden_layers": 2}
 PROMPT_CHARACTERS = 2600  # about 650 tokens
-ENTRIES, TOKENS = 3, 14  # of a usual doc, beside its summary; and of each text
-DAMP = ((r"\bnever\b", 3.0),)
+ENTRIES, TOKENS = 3, 14  # A typical doc has a summary and 3 entries, of 14 tokens each.
+PENALTIES = ((r"\bnever\b", 3.0),)
 
 
 def make_model(folder: Path, sizes: dict[str, int], device: str) -> Path:
@@ -72,14 +72,14 @@ def report(name: str, figure: str, passed: bool) -> bool:
 
 def check_serving(folder: Path, device: str, repeats: int) -> list[bool]:
     learner = lora.new_learner(folder, ModelChoice(str(folder), device, threads=2))
-    peer, tokenizer = learner.model, learner.tokenizer
-    for name, weight in peer.named_parameters():
+    reference, tokenizer = learner.model, learner.tokenizer
+    for name, weight in reference.named_parameters():
         if "lora_B" in name:
             torch.nn.init.normal_(weight, std=0.1)
     (adapter := folder.with_name("adapter")).mkdir()
-    write_weights(adapter, lora.tensors(peer), str(folder), lora.ALPHA)
+    write_weights(adapter, lora.tensors(reference), str(folder), lora.ALPHA)
     decoder = CudaDecoder(folder, Shape.of(folder), device)
-    decoder.cheap_rows = 1  # Random weights repeat themselves, which would flatter guessing.
+    decoder.tokens_per_pass = 1  # Random weights repeat themselves, which favours speculation.
     runtime, cache = BatchedRuntime(folder, decoder), BranchingCache(decoder)
     text = (LIBRARY / "argparse.py").read_text("utf-8")
     prompts = [text[2000 * n :][:PROMPT_CHARACTERS] for n in range(repeats + 2)]
@@ -88,21 +88,21 @@ def check_serving(folder: Path, device: str, repeats: int) -> list[bool]:
     def ours(chosen: Path | None) -> np.ndarray:
         runtime.use(chosen)
         cache.keep(0)
-        cache.read(ids[:-1], lambda: None)
+        cache.prefill(ids[:-1], lambda: None)
         return np.asarray(cache.advance({0: ids[-1:]}, [1])[0][0])
 
     @torch.no_grad()
     def theirs() -> np.ndarray:
-        return np.asarray(peer(torch.tensor([ids], device=device)).logits[0, -1].float().cpu())
+        return np.asarray(reference(torch.tensor([ids], device=device)).logits[0, -1].float().cpu())
 
     adapted = theirs()
-    with peer.disable_adapter():
+    with reference.disable_adapter():
         plain = theirs()
     pairs = ((None, plain), (adapter, adapted), (None, plain))
     error = max(np.std(ours(a) - wanted) for a, wanted in pairs) / np.std(adapted - plain)
     switch = median_ms(lambda n: runtime.use(adapter if n % 2 else None), repeats)
     runtime.use(adapter)
-    merged = peer.merge_and_unload()
+    merged = reference.merge_and_unload()
 
     def write(number: int) -> None:
         (summary,) = runtime.fill(prompts[number], [_slot("What it does:")], lambda: None)
@@ -126,11 +126,11 @@ def check_serving(folder: Path, device: str, repeats: int) -> list[bool]:
 
 
 def _slot(cue: str) -> Slot:
-    return Slot(cue, TOKENS, "(?!)", damp=DAMP)
+    return Slot(cue, TOKENS, "(?!)", damp=PENALTIES)
 
 
 def check_adapting(folder: Path, packages: list[str], minutes: float) -> bool:
-    """Random weights write unusable summaries, so judging takes longer than it would."""
+    """Random weights write unusable summaries, so evaluation takes longer than it would."""
     root = folder.with_name("workspace")
     for name in packages:
         shutil.copytree(LIBRARY / name, root / name)

@@ -1,4 +1,4 @@
-"""Work in a thread that, unlike a pool's, does not keep the program from exiting."""
+"""Run work in a daemon thread. A thread pool would keep the program from exiting."""
 
 import threading
 from collections.abc import Callable

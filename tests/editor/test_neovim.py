@@ -27,7 +27,7 @@ vim.cmd.write()
 """
 
 
-def test_neovim_writes_a_doc_and_mends_one(tmp_path):
+def test_neovim_writes_a_doc_and_fixes_one(tmp_path):
     nvim, repo = require("nvim"), create_repo(tmp_path)
     manual = (Path(__file__).parents[2] / "docs" / "guide" / "editors.md").read_text()
     (tmp_path / "init.lua").write_text(re.search(r"(?s)```lua\n(.*?)```", manual)[1])

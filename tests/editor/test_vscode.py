@@ -73,7 +73,9 @@ def test_a_body_is_previewed_and_then_applied(workbench: Workbench, tmp_path: Pa
     assert re.search(r"func NetWeight.*\{\n\s+(?s:.*)return ", text), text
 
 
-def test_suggestions_fixes_and_the_rest_of_a_day(workbench: Workbench, tmp_path: Path) -> None:
+def test_suggestions_examples_fixes_and_the_walkthrough(
+    workbench: Workbench, tmp_path: Path
+) -> None:
     keyboard = workbench.page.keyboard
     workbench.open_file("rates.py")
     workbench.expect_status(r"acme/freight/pricing · \S+")
@@ -102,8 +104,8 @@ def test_suggestions_fixes_and_the_rest_of_a_day(workbench: Workbench, tmp_path:
     workbench.screenshot(tmp_path / "stale.png")
     keyboard.press("Escape")
     workbench.choose_code_action("Rename `limit_kg` to `limit_kgs` in the doc")
-    mended = workbench.wait_for_text("limit_kgs: Heaviest")
-    assert mended == SURCHARGES.replace("limit_kg:", "limit_kgs:")
+    fixed = workbench.wait_for_text("limit_kgs: Heaviest")
+    assert fixed == SURCHARGES.replace("limit_kg:", "limit_kgs:")
 
     # TypeScript's own `/**` is first in the list that is asked for, and Docshift's is next.
     workbench.open_file("labels.ts")

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from docshift.models.process.priority_lock import PriorityLock
 
 
-def test_background_work_gives_way_and_is_begun_again():
-    turns, events, served = PriorityLock(), [], threading.Event()
+def test_background_work_is_preempted_and_restarts():
+    lock, events, served = PriorityLock(), [], threading.Event()
     begun = threading.Event()
 
     def slow(check):
@@ -23,9 +23,9 @@ def test_background_work_gives_way_and_is_begun_again():
         served.set()
 
     with ThreadPoolExecutor() as pool:
-        background = pool.submit(turns.take, slow, lambda: None, True)
+        background = pool.submit(lock.run, slow, lambda: None, True)
         begun.wait()
-        turns.take(urgent, lambda: None, False)
+        lock.run(urgent, lambda: None, False)
         assert background.result() == "done"
     assert events == ["background", "urgent", "background"]
-    assert not turns.busy
+    assert not lock.busy

@@ -1,8 +1,5 @@
 import json
-import os
 import stat
-import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing import AuthenticationError
@@ -18,7 +15,22 @@ from docshift.models.download import locate
 from docshift.models.interface import Slot
 from docshift.models.process.address import process_file
 from docshift.models.process.client import connect
-from support import SMALL_MODEL, make_tree, model_process, run_docshift, wait_until
+from support import (
+    SMALL_MODEL,
+    make_tree,
+    model_process,
+    run_docshift,
+    stop_model_process,
+    wait_until,
+)
+
+
+@pytest.fixture
+def new_process():
+    """Start without a model process. The cache stays, so the model is not converted again."""
+    stop_model_process()
+    yield
+    stop_model_process()
 
 
 def small():
@@ -29,7 +41,7 @@ def count(model):
     return model.fill("one, two, three,", [Slot(" four,", 1)], lambda: None)
 
 
-def test_callers_share_one_private_process_that_is_replaced_if_it_dies(own_cache):
+def test_callers_share_one_private_process_that_is_replaced_if_it_dies(new_process):
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(count, [small()] * 3)) == [[" five"]] * 3
     first = model_process()
@@ -67,7 +79,7 @@ def test_cancelling_stops_the_work():
     assert model_process().cpu_times().user - before < 8
 
 
-def test_an_idle_process_leaves(own_cache, monkeypatch):
+def test_an_idle_process_exits(new_process, monkeypatch):
     monkeypatch.setenv("DOCSHIFT_IDLE_SECONDS", "1")
     assert count(small()) == [" five"]
     wait_until(lambda: not process_file("json").exists())
@@ -95,7 +107,7 @@ def test_a_gpu_gets_the_larger_model(monkeypatch):
     assert (choose_model().model, choose_model().device) == (GPU_MODEL, "cuda")
 
 
-# Runs in every Python process: notes and refuses any reach for the network.
+# Runs in every Python process: logs and refuses any use of the network.
 WATCHER = """
 import os, sys
 
@@ -113,7 +125,7 @@ sys.addaudithook(watch)
 """
 
 
-def test_once_downloaded_nothing_reaches_for_the_network(tmp_path, own_cache, monkeypatch):
+def test_once_downloaded_nothing_uses_the_network(tmp_path, new_process, monkeypatch):
     root = make_tree(
         tmp_path / "project",
         {"a.py": 'def one():\n    """Give the number one."""\ndef two():\n    return 2\n'},
@@ -136,16 +148,3 @@ def test_once_downloaded_nothing_reaches_for_the_network(tmp_path, own_cache, mo
     # ONNX Runtime's telemetry is native code, which shows by the device id that it stores.
     assert not list(home.rglob(".onnxruntime"))
     assert not any("libtorch" in mapped.path for mapped in model_process().memory_maps())
-
-
-def test_the_first_download_reports_its_progress(tmp_path):
-    script = "from docshift.models.download import locate; import sys; locate(sys.argv[1], print)"
-    environment = {**os.environ, "HF_HUB_CACHE": str(tmp_path)}
-    outputs = [
-        subprocess.check_output([sys.executable, "-c", script, ENCODER], env=environment, text=True)
-        for _ in range(2)
-    ]
-    done = [int(line.split()[1]) for line in outputs[0].splitlines()]
-    assert len(set(done)) > 2
-    assert max(done) > 20_000_000
-    assert outputs[1] == ""

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import tiny_models
 from docshift.errors import Cancelled
 from docshift.models.download import locate
-from docshift.models.interface import Slot
+from docshift.models.interface import Slot, never_cancelled
 from docshift.models.process import host
 from docshift.models.runtimes import batched
 from docshift.models.runtimes.batched import BatchedRuntime
@@ -25,15 +25,11 @@ PREFIX = "Country: France. Capital: Paris\nCountry: Spain. Capital: Madrid\n"
 SLOTS = [Slot("Country: Italy. Capital:", 8), Slot("Country: the state of Japan. Capital:", 8)]
 
 
-def carry_on():
-    pass
-
-
-def firsts(texts):
+def first_words(texts):
     return [text.split()[0] for text in texts]
 
 
-def branching(folder, kind="int8"):
+def batched_runtime(folder, kind="int8"):
     """Give the int8 runtime, or the GPU's on some device."""
     if kind == "cuda" and not torch.cuda.is_available():
         pytest.skip("no cuda device")
@@ -43,12 +39,17 @@ def branching(folder, kind="int8"):
 
 @pytest.fixture(scope="module")
 def int8(small_model):
-    return branching(small_model)
+    return batched_runtime(small_model)
+
+
+@pytest.fixture(scope="module")
+def on_torch(small_model):
+    return TorchRuntime.load(small_model, "cpu", 2)
 
 
 def last_logits(runtime, text):
     ids = runtime._tokenizer.encode(text).ids
-    runtime._cache.read(ids[:-1], carry_on)
+    runtime._cache.prefill(ids[:-1], never_cancelled)
     return ids, runtime._cache.advance({0: ids[-1:]}, [1])[0][0].copy()
 
 
@@ -59,20 +60,20 @@ def distance(logits, model, ids):
     return np.std(logits - expected) / np.std(expected)
 
 
-def test_both_runtimes_fill_slots_alike(int8, small_model):
-    texts = int8.fill(PREFIX, SLOTS, carry_on)
-    assert firsts(texts) == ["Rome", "Tokyo"]
+def test_both_runtimes_fill_slots_alike(int8, on_torch):
+    texts = int8.fill(PREFIX, SLOTS, never_cancelled)
+    assert first_words(texts) == ["Rome", "Tokyo"]
     assert all(map(Slot.is_finished, SLOTS, texts))
-    assert TorchRuntime.load(small_model, "cpu", 2).fill(PREFIX, SLOTS, carry_on) == texts
+    assert on_torch.fill(PREFIX, SLOTS, never_cancelled) == texts
 
 
-def test_a_branch_sees_no_other(int8):
+def test_a_branch_attends_to_no_other(int8):
     prefix, *cues = (
         int8._tokenizer.encode(text).ids for text in (PREFIX, "def add(a, b):", "Once upon a")
     )
 
     def logits(branches):
-        int8._cache.read(prefix, carry_on)
+        int8._cache.prefill(prefix, never_cancelled)
         return [rows[0] for rows in int8._cache.advance(branches, [1] * len(branches))]
 
     for cue, together in zip(cues, logits(dict(enumerate(cues))), strict=True):
@@ -83,33 +84,33 @@ def test_a_branch_sees_no_other(int8):
 @given(st.integers(1, 300), st.integers(0, 4))
 def test_earlier_prompts_change_no_bit_of_the_logits(int8, shared, more):
     text = (PREFIX * 16)[: 3 * shared + more]
-    int8._cache.read([7, 7], carry_on)
+    int8._cache.prefill([7, 7], never_cancelled)
     _, fresh = last_logits(int8, text + " So")
-    int8._cache.read([7, 7], carry_on)
-    int8.fill(text[: 3 * shared] + "?", SLOTS[:1], carry_on)
+    int8._cache.prefill([7, 7], never_cancelled)
+    int8.fill(text[: 3 * shared] + "?", SLOTS[:1], never_cancelled)
     assert np.array_equal(last_logits(int8, text + " So")[1], fresh)
 
 
-def test_guessing_ahead_changes_no_text_and_saves_passes(int8, monkeypatch):
+def test_speculation_changes_no_text_and_saves_passes(int8, monkeypatch):
     prefix, slots = (
         "x = [1, 2, 3, 4, 5, 6, 7, 8]\n" * 2,
         [Slot("x = [1,", 30), Slot("x = [1, 2,", 9)],
     )
     passes, advance = [], int8._cache.advance
     monkeypatch.setattr(int8._cache, "advance", lambda *given: passes.append(1) or advance(*given))
-    guessed, few = int8.fill(prefix, slots, carry_on), len(passes)
-    monkeypatch.setattr(batched, "_guess", lambda *_: [])
-    assert int8.fill(prefix, slots, carry_on) == guessed
+    guessed, few = int8.fill(prefix, slots, never_cancelled), len(passes)
+    monkeypatch.setattr(batched, "_speculate", lambda *_: [])
+    assert int8.fill(prefix, slots, never_cancelled) == guessed
     assert few < (len(passes) - few) / 2
 
 
-def test_both_runtimes_embed_alike(int8, small_model):
-    ours, theirs = int8.embed(PREFIX), TorchRuntime.load(small_model, "cpu", 2).embed(PREFIX)
+def test_both_runtimes_embed_alike(int8, on_torch):
+    ours, theirs = int8.embed(PREFIX), on_torch.embed(PREFIX)
     assert np.corrcoef(ours, theirs)[0, 1] > 0.99
 
 
 @pytest.mark.parametrize("after", [0, 1, 3])
-def test_a_cancelled_fill_leaves_the_cache_sound(int8, after):
+def test_a_cancelled_fill_leaves_the_cache_valid(int8, after):
     checks = iter(range(after))
 
     def check():
@@ -118,7 +119,7 @@ def test_a_cancelled_fill_leaves_the_cache_sound(int8, after):
 
     with pytest.raises(Cancelled):
         int8.fill(PREFIX * 12, [Slot("Once upon a time there", 20)], check)
-    assert firsts(int8.fill(PREFIX, SLOTS, carry_on)) == ["Rome", "Tokyo"]
+    assert first_words(int8.fill(PREFIX, SLOTS, never_cancelled)) == ["Rome", "Tokyo"]
 
 
 def adapted_model(folder, target, **options):
@@ -131,7 +132,10 @@ def adapted_model(folder, target, **options):
 @pytest.mark.parametrize("kind", ["int8", "cpu", "cuda"])
 def test_adapters_take_effect_as_in_torch_and_leave_nothing_behind(small_model, tmp_path, kind):
     torch.manual_seed(0)
-    runtime, upper = branching(small_model, kind), {"layers_to_transform": list(range(23, 30))}
+    runtime, upper = (
+        batched_runtime(small_model, kind),
+        {"layers_to_transform": list(range(23, 30))},
+    )
     ids, plain = last_logits(runtime, PREFIX)
     for number, options in enumerate(
         [
@@ -157,48 +161,52 @@ def test_torch_switches_adapters_of_any_kind(tiny_qwen, tmp_path):
     model = adapted_model(tiny_qwen, tmp_path, target_modules="all-linear", use_dora=True)
     assert not is_plain_lora(tmp_path)
     runtime = TorchRuntime.load(tiny_qwen, "cpu", 2)
-    plain = runtime.fill(PREFIX, SLOTS, carry_on)
+    plain = runtime.fill(PREFIX, SLOTS, never_cancelled)
     runtime.use(tmp_path)
-    expected = TorchRuntime(model, runtime._tokenizer).fill(PREFIX, SLOTS, carry_on)
-    assert runtime.fill(PREFIX, SLOTS, carry_on) == expected != plain
+    expected = TorchRuntime(model, runtime._tokenizer).fill(PREFIX, SLOTS, never_cancelled)
+    assert runtime.fill(PREFIX, SLOTS, never_cancelled) == expected != plain
     runtime.use(None)
-    assert runtime.fill(PREFIX, SLOTS, carry_on) == plain
+    assert runtime.fill(PREFIX, SLOTS, never_cancelled) == plain
 
 
 @pytest.mark.parametrize("kind", ["int8", "cpu", "cuda"])
 def test_qwen2_follows_torch(tiny_qwen, kind):
-    ids, logits = last_logits(branching(tiny_qwen, kind), PREFIX)
+    ids, logits = last_logits(batched_runtime(tiny_qwen, kind), PREFIX)
     assert distance(logits, transformers.Qwen2ForCausalLM.from_pretrained(tiny_qwen), ids) < 0.1
 
 
 @pytest.mark.parametrize("device", ["cpu", "cuda"])
 def test_the_static_cache_grows_and_fills_slots_as_torch_does(tmp_path, device):
     folder = tiny_models.qwen(tmp_path)
-    runtime, reference = branching(folder, device), TorchRuntime.load(folder, "cpu", 2)
+    runtime, reference = batched_runtime(folder, device), TorchRuntime.load(folder, "cpu", 2)
     for prefix in (PREFIX, PREFIX * 60, PREFIX * 2):
         ids, logits = last_logits(runtime, prefix)
         assert distance(logits, reference._model, ids) < 0.1
-        texts = runtime.fill(prefix, SLOTS, carry_on)
-        assert device == "cuda" or texts == reference.fill(prefix, SLOTS, carry_on)
+        texts = runtime.fill(prefix, SLOTS, never_cancelled)
+        assert device == "cuda" or texts == reference.fill(prefix, SLOTS, never_cancelled)
 
 
 @pytest.mark.parametrize("when", ["loading", "filling"])
-def test_a_gpu_without_room_gives_way_to_the_cpu(tiny_qwen, monkeypatch, when):
-    def crowded(*_):
+def test_a_gpu_out_of_memory_falls_back_to_the_cpu(tiny_qwen, monkeypatch, when):
+    def out_of_memory(*_):
         raise torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2.00 GiB")
 
     def load(folder, device, *rest):
         devices.append(device)
-        runtime = crowded() if (device, when) == ("cuda", "loading") else real(folder, "cpu", *rest)
-        runtime.fill = crowded if device == "cuda" else runtime.fill
+        runtime = (
+            out_of_memory() if (device, when) == ("cuda", "loading") else real(folder, "cpu", *rest)
+        )
+        runtime.fill = out_of_memory if device == "cuda" else runtime.fill
         return runtime
 
     devices, real, serving = [], host._load, host.Host()
     monkeypatch.setattr(host, "_load", load)
     wanted = {"folder": str(tiny_qwen), "adapter": "", "device": "cuda", "runtime": "auto"}
     wanted |= {"threads": 2, "stamp": 0}
-    answers = [serving.using(wanted, lambda m: m.fill(PREFIX, SLOTS, carry_on)) for _ in range(2)]
-    assert answers == [branching(tiny_qwen).fill(PREFIX, SLOTS, carry_on)] * 2
+    answers = [
+        serving.using(wanted, lambda m: m.fill(PREFIX, SLOTS, never_cancelled)) for _ in range(2)
+    ]
+    assert answers == [batched_runtime(tiny_qwen).fill(PREFIX, SLOTS, never_cancelled)] * 2
     assert devices == ["cuda", "cpu"]
 
 
@@ -206,7 +214,7 @@ def test_a_gpu_without_room_gives_way_to_the_cpu(tiny_qwen, monkeypatch, when):
 def test_qwen2_on_torch_takes_a_prompt_longer_than_its_context(tiny_qwen, device):
     if not getattr(torch, device).is_available():
         pytest.skip(f"no {device} device")
-    texts = TorchRuntime.load(tiny_qwen, device, 2).fill(PREFIX * 20, SLOTS, carry_on)
+    texts = TorchRuntime.load(tiny_qwen, device, 2).fill(PREFIX * 20, SLOTS, never_cancelled)
     assert len(texts) == 2
     assert all(text.strip() for text in texts)
 
@@ -216,7 +224,7 @@ def test_an_encoder_decoder_model():
     assert not is_plain_llama(folder)
     questions = ["What color is the sky?", "Which animal is known to bark at strangers?"]
     slots = [Slot(question, 16) for question in questions]
-    texts = TorchRuntime.load(folder, "cpu", 2).fill("Answer: ", slots, carry_on)
+    texts = TorchRuntime.load(folder, "cpu", 2).fill("Answer: ", slots, never_cancelled)
 
     model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder)
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
@@ -228,20 +236,20 @@ def test_an_encoder_decoder_model():
 
 
 @pytest.mark.parametrize("runtime", ["int8", "torch"])
-def test_seeded_slots_differ_from_each_other_and_repeat(int8, small_model, runtime):
-    model = int8 if runtime == "int8" else TorchRuntime.load(small_model, "cpu", 2)
+def test_seeded_slots_differ_from_each_other_and_repeat(int8, on_torch, runtime):
+    model = int8 if runtime == "int8" else on_torch
     slots = [Slot("Once upon a time,", 12, seed=seed) for seed in (None, 1, 2)]
-    texts = model.fill("A story.\n", slots, carry_on)
+    texts = model.fill("A story.\n", slots, never_cancelled)
     assert len(set(texts)) == 3
-    assert model.fill("A story.\n", slots, carry_on) == texts
+    assert model.fill("A story.\n", slots, never_cancelled) == texts
 
 
 @pytest.mark.parametrize("runtime", ["int8", "torch"])
-def test_damping_turns_a_slot_away_from_a_word_or_from_ending(int8, small_model, runtime):
-    model = int8 if runtime == "int8" else TorchRuntime.load(small_model, "cpu", 2)
-    damps = [(r"\bRome", 0.01), (r"\bRome", 30), (r"^ Rome(\n)", 30)]
-    slots = [replace(SLOTS[0], damp=(damp,)) for damp in damps]
-    light, heavy, unended = model.fill(PREFIX, slots, carry_on)
+def test_a_penalty_turns_a_slot_away_from_a_word_or_from_ending(int8, on_torch, runtime):
+    model = int8 if runtime == "int8" else on_torch
+    penalties = [(r"\bRome", 0.01), (r"\bRome", 30), (r"^ Rome(\n)", 30)]
+    slots = [replace(SLOTS[0], damp=(penalty,)) for penalty in penalties]
+    light, heavy, unended = model.fill(PREFIX, slots, never_cancelled)
     assert light == " Rome\n"
     assert "Rome" not in heavy
     assert unended.startswith(" Rome") and unended != light

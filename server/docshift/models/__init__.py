@@ -1,1 +1,1 @@
-"""Models behind one call, `fill`, and the process that runs the local ones."""
+"""Local and remote models, which share one method, `fill`, and the process for local ones."""

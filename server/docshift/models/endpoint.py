@@ -19,7 +19,7 @@ from docshift.models.interface import ONE_SENTENCE, TEMPERATURE, CancelCheck, Sl
 from docshift.threads import in_daemon
 
 _SECONDS = 120  # for one answer
-_AT_ONCE = 4
+_BATCH = 4
 _FINISH_LINE = "Finish the last line of the user's text. Reply with only the rest of that line."
 _FINISH_CODE = "Write the body of the user's last function. Reply with only the body, indented."
 _ADVICE = {
@@ -29,9 +29,9 @@ _ADVICE = {
 }
 
 
-def _is_this_machine(url: str) -> bool:
-    here = r"(.*\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|::1?"
-    return bool(re.fullmatch(here, urlsplit(url).hostname or ""))
+def _is_local(url: str) -> bool:
+    local_hosts = r"(.*\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|::1?"
+    return bool(re.fullmatch(local_hosts, urlsplit(url).hostname or ""))
 
 
 class Endpoint:
@@ -47,41 +47,41 @@ class Endpoint:
             api_key=self._key or "none",
             default_headers={"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit},  # type: ignore[dict-item]
             timeout=_SECONDS,
-            # A proxy in the environment would take code that is meant for this machine elsewhere.
-            http_client=openai.DefaultHttpxClient(trust_env=not _is_this_machine(url)),
+            # A proxy in the environment must not receive code that is meant for a local server.
+            http_client=openai.DefaultHttpxClient(trust_env=not _is_local(url)),
         )
 
     def fill(self, prefix: str, slots: Sequence[Slot], check: CancelCheck) -> list[str]:
         abandoned = threading.Event()
         texts: list[str] = []
         try:
-            for batch in (slots[n : n + _AT_ONCE] for n in range(0, len(slots), _AT_ONCE)):
+            for batch in (slots[n : n + _BATCH] for n in range(0, len(slots), _BATCH)):
                 jobs = [partial(self._fill_one, prefix, slot, abandoned) for slot in batch]
-                texts += self._finish(jobs, check)
+                texts += self._wait_for(jobs, check)
         finally:
             abandoned.set()
         return texts
 
-    def _finish(self, jobs: Sequence[Callable[[], str]], check: CancelCheck) -> list[str]:
-        """The client's own timeout starts again with each retry, and with each byte."""
+    def _wait_for(self, jobs: Sequence[Callable[[], str]], check: CancelCheck) -> list[str]:
+        """Run jobs under one deadline. The client's own timeout restarts at each retry and byte."""
         futures, deadline = list(map(in_daemon, jobs)), time.monotonic() + _SECONDS
         while wait(futures, timeout=0.05).not_done:
             check()
             if time.monotonic() > deadline:
                 raise ModelError(f"the endpoint at {self._host} took over {_SECONDS} seconds")
-        with self._explaining():
+        with self._translate_errors():
             return [future.result() for future in futures]
 
     def model_name(self) -> str:
         """Give the chosen model, or else the endpoint's first."""
         if not self._model:
-            (self._model,) = self._finish(
+            (self._model,) = self._wait_for(
                 [lambda: self._client.models.list().data[0].id], lambda: None
             )
         return self._model
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _translate_errors(self) -> Iterator[None]:
         try:
             yield
         except ModelError:
@@ -104,7 +104,7 @@ class Endpoint:
                 return self._complete(prefix + slot.cue, slot, options, abandoned)
             except (openai.NotFoundError, openai.BadRequestError):
                 self._chat = True
-        return self._converse(prefix + slot.cue, slot, options, abandoned)
+        return self._complete_by_chat(prefix + slot.cue, slot, options, abandoned)
 
     def _complete(
         self, prompt: str, slot: Slot, options: dict[str, Any], abandoned: threading.Event
@@ -119,7 +119,7 @@ class Endpoint:
                     break
         return text
 
-    def _converse(
+    def _complete_by_chat(
         self, prompt: str, slot: Slot, options: dict[str, Any], abandoned: threading.Event
     ) -> str:
         one_line = slot.stop == ONE_SENTENCE
@@ -138,6 +138,6 @@ class Endpoint:
                 text, ended = text + (choice.delta.content or ""), choice.finish_reason == "stop"
                 if abandoned.is_set():
                     break
-        # A chat model may fence its answer, and repeat what it was to continue.
+        # A chat model may put its answer in a code fence, and may repeat the cue.
         text = re.sub(r"(?m)^```.*\n?", "", text).rpartition(slot.cue.strip())[2]
         return (" " + text.strip() if one_line else "\n" + text.strip("\n")) + slot.ending * ended

@@ -1,4 +1,4 @@
-"""What every model offers."""
+"""The interface that local models and endpoints share."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -9,25 +9,28 @@ from typing import Protocol
 CancelCheck = Callable[[], None]
 
 
-# Raise it when a runtime would answer differently: converted models and kept answers go stale.
+# Increase this when a runtime's output changes. It invalidates converted models and cached answers.
 RUNTIME_VERSION = 2
-EMBEDDED_TOKENS = 64  # of a text that a language model is asked for its own vector of
-TEMPERATURE = 0.6  # of a slot that has a seed
+EMBEDDED_TOKENS = 64  # A language model embeds only this many tokens of a text.
+TEMPERATURE = 0.6  # for sampling, which a slot asks for by having a seed
 # The end of a line, or the start of a second sentence.
 ONE_SENTENCE = r"\S.*\n|[a-z`)]{3}[.!?] +[A-Z]"
 
 
 @dataclass(frozen=True)
 class Slot:
-    """One text for the model to finish, after the prefix that all slots share."""
+    """One text for the model to finish, after the prefix that all slots share.
 
-    cue: str
+    The fields' names are part of the harness's cache keys, so renaming one discards its cache.
+    """
+
+    cue: str  # the end of the prompt that is this slot's own, such as "Returns:"
     max_tokens: int
-    stop: str = ONE_SENTENCE  # a regular expression, found in a finished text
-    ending: str = "\n"  # stands for the model's own end of text
-    seed: int | None = None  # to sample with; without one, the likeliest token is taken
-    # Patterns, each with what a token loses, in nats, by starting a match or its last group.
-    # An endpoint cannot do this, so it is no substitute for checking the answer.
+    stop: str = ONE_SENTENCE  # Generation stops once the text matches this regular expression.
+    ending: str = "\n"  # appended when the model emits its end-of-text token
+    seed: int | None = None  # Without a seed, decoding is greedy.
+    # Logit penalties, as (pattern, nats). A token is penalised if it starts a match of the pattern,
+    # or of its last group. Endpoints ignore penalties, so callers must still check the answer.
     damp: tuple[tuple[str, float], ...] = ()
 
     def is_finished(self, text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Reach the chosen model: through the model process, started on demand, or at an endpoint."""
+"""Connect to the chosen model: through the model process, started on demand, or at an endpoint."""
 
 import json
 import os
@@ -19,12 +19,12 @@ from typing import Any
 from docshift.errors import ModelError
 from docshift.extras import MissingTorch, require_torch
 from docshift.models.choice import ENCODER, ModelChoice
-from docshift.models.download import Progress, locate, locate_with_adapter
+from docshift.models.download import Progress, locate, locate_with_adapter, no_progress
 from docshift.models.interface import CancelCheck, Model, Slot
 from docshift.models.process.address import process_file, receive, send
 
 _START_SECONDS = 60
-_PREFETCHED = 64  # answers kept
+_MAX_PREFETCHED = 64  # answers
 _ENVIRONMENT = {
     "HF_HUB_OFFLINE": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",
@@ -51,7 +51,7 @@ class LocalModel:
             require_torch("DOCSHIFT_RUNTIME=torch")
         folder, adapter = locate_with_adapter(choice.model, progress)
         self._prefetching = False
-        self._prefetched: deque[tuple[object, list[str]]] = deque(maxlen=_PREFETCHED)
+        self._prefetched: deque[tuple[object, list[str]]] = deque(maxlen=_MAX_PREFETCHED)
         self._name = choice.model
         self.identity: dict[str, Any] = {
             "folder": str(folder),
@@ -59,7 +59,7 @@ class LocalModel:
             "device": choice.device,
             "runtime": choice.runtime,
             "threads": choice.threads,
-            "stamp": _stamp(folder),
+            "stamp": _last_modified(folder),
         }
         self.identity = self.adapted(adapter).identity if adapter else self.identity
 
@@ -75,17 +75,20 @@ class LocalModel:
 
     def adapted(self, adapter: Path) -> "LocalModel":
         other = copy(self)
-        other.identity = self.identity | {"adapter": str(adapter), "adapter_stamp": _stamp(adapter)}
+        other.identity = self.identity | {
+            "adapter": str(adapter),
+            "adapter_stamp": _last_modified(adapter),
+        }
         return other
 
     def in_background(self) -> "LocalModel":
-        """Give a model that yields to all other work, and whose answers this one then has ready."""
+        """Give a low-priority copy for prefetching. This model reuses the copy's answers."""
         other = copy(self)
         other._prefetching = True
         return other
 
     def embed(self, texts: Sequence[str], check: CancelCheck) -> list[bytes]:
-        """Give the mean of the model's own last states over each text, as a unit vector."""
+        """Give the mean of the model's last hidden states over each text, as a unit vector."""
         return list(map(bytes.fromhex, self._call("embed", {"texts": texts}, check)))
 
     def _call(self, call: str, request: dict[str, Any], check: CancelCheck) -> list[str]:
@@ -100,7 +103,7 @@ class Encoder:
         self._threads = choice.threads
         self._folder = ""
 
-    def download(self, progress: Progress = lambda *_: None) -> None:
+    def download(self, progress: Progress = no_progress) -> None:
         self._folder = self._folder or str(locate(ENCODER, progress))
 
     def embed(
@@ -113,15 +116,15 @@ class Encoder:
         return list(map(bytes.fromhex, _call(ENCODER, request, check)))
 
 
-def _stamp(folder: Path) -> int:
-    """Makes the process load a folder again after it changed."""
+def _last_modified(folder: Path) -> int:
+    """This goes into each request, so that the process reloads a folder that has changed."""
     return max(file.stat().st_mtime_ns for file in folder.iterdir())
 
 
 def _call(name: str, request: dict[str, Any], check: CancelCheck) -> list[str]:
-    """Send a request, and once more to a new process if that one dies. Hanging up cancels it."""
+    """Send a request, and retry once if the process dies. Closing the connection cancels it."""
     for _ in range(2):
-        with suppress(EOFError, ConnectionError), _reach(check) as connection:
+        with suppress(EOFError, ConnectionError), _connect_to_process(check) as connection:
             send(connection, request)
             while not connection.poll(0.05):
                 check()
@@ -134,14 +137,15 @@ def _call(name: str, request: dict[str, Any], check: CancelCheck) -> list[str]:
     raise ModelError(f"{name}: the model process stopped twice; see {process_file('log')}")
 
 
-def _reach(check: CancelCheck) -> Connection:
+def _connect_to_process(check: CancelCheck) -> Connection:
     deadline = time.monotonic() + _START_SECONDS
     started: subprocess.Popen[bytes] | None = None
     while time.monotonic() < deadline:
         with suppress(OSError, ValueError, TypeError, KeyError, EOFError, AuthenticationError):
             address = json.loads(process_file("json").read_bytes())
             return Client(address["at"], authkey=bytes.fromhex(address["key"]))
-        if started is None or started.returncode == 0:  # It leaves at once if another has the lock.
+        # A new process exits with 0 at once if another one holds the lock.
+        if started is None or started.returncode == 0:
             started = _start()
         elif started.returncode is not None:
             break

@@ -37,15 +37,15 @@ class Host:
 
     def __init__(self) -> None:
         self.last_used = time.monotonic()
-        self.turns = PriorityLock()
+        self.lock = PriorityLock()
         self._model: tuple[object, Runtime] | None = None
         self._adapter: object = None  # the one in use, and when it last changed
-        self._too_large: set[str] = set()  # for the GPU, while this process lives
+        self._too_large: set[str] = set()  # model folders that did not fit on the GPU
         self._encoder: SentenceEncoder | None = None
 
     def serve(self, connection: Connection) -> None:
         def check() -> None:
-            if connection.poll():  # A client sends nothing more, so it has hung up.
+            if connection.poll():  # A client sends one message, so this is a disconnect.
                 raise Cancelled
 
         with connection, suppress(Cancelled, EOFError, ConnectionError):
@@ -71,10 +71,10 @@ class Host:
             except RuntimeError as error:
                 if not is_out_of_gpu_memory(error):
                     raise
-                print(f"{describe(error)}; going on with the CPU", file=sys.stderr)
+                print(f"{describe(error)}; falling back to the CPU", file=sys.stderr)
             self._too_large.add(wanted["folder"])
             self._model = None
-            _free(wanted["device"])
+            _free_gpu_memory(wanted["device"])
         return work(self._runtime(wanted | {"device": "cpu"}))
 
     def _fill(self, request: dict[str, Any], check: CancelCheck) -> list[str]:
@@ -85,7 +85,7 @@ class Host:
                 request["model"], lambda model: model.fill(prefix, slots, check) if slots else []
             )
 
-        return self.turns.take(work, check, request["background"])
+        return self.lock.run(work, check, request["background"])
 
     def _embed(self, request: dict[str, Any], check: CancelCheck) -> list[str]:
         def work(text: str, _: CancelCheck) -> str:
@@ -98,29 +98,29 @@ class Host:
             return np.asarray(vector / np.linalg.norm(vector), np.float32).tobytes().hex()
 
         background = request["background"]
-        return [self.turns.take(partial(work, t), check, background) for t in request["texts"]]
+        return [self.lock.run(partial(work, t), check, background) for t in request["texts"]]
 
     def _runtime(self, wanted: dict[str, Any]) -> "Runtime":
         adapter = Path(wanted["adapter"]) if wanted["adapter"] else None
         state = adapter, wanted.get("adapter_stamp")
-        # Only plain LoRA is sure to come off again, so any other adapter has the model to itself.
-        lasting = state if adapter and not is_plain_lora(adapter) else None
-        tuned = wanted["runtime"] == "auto" and not lasting
-        base = Path(wanted["folder"]), wanted["device"], wanted["threads"], tuned
-        if self._model is None or self._model[0] != (base, wanted["stamp"], lasting):
+        # Only plain LoRA can be unloaded cleanly, so any other adapter needs a fresh base model.
+        permanent = state if adapter and not is_plain_lora(adapter) else None
+        prefer_fast = wanted["runtime"] == "auto" and not permanent
+        base = Path(wanted["folder"]), wanted["device"], wanted["threads"], prefer_fast
+        if self._model is None or self._model[0] != (base, wanted["stamp"], permanent):
             self._model = self._adapter = None  # Free the old one first.
-            self._model = (base, wanted["stamp"], lasting), _load(*base)
+            self._model = (base, wanted["stamp"], permanent), _load(*base)
         if self._adapter != state:
-            self._adapter = None  # A failure leaves it unknown.
+            self._adapter = None  # If `use` fails, no adapter counts as loaded.
             self._model[1].use(adapter)
             self._adapter = state
         return self._model[1]
 
 
-def _load(folder: Path, device: str, threads: int, tuned: bool) -> "Runtime":
+def _load(folder: Path, device: str, threads: int, prefer_fast: bool) -> "Runtime":
     """Import torch only where it is needed: it would double the process's memory."""
-    if not tuned or device == "mps" or not is_plain_llama(folder):
-        require_torch("this kind of model" if tuned else "an adapter other than plain LoRA")
+    if not prefer_fast or device == "mps" or not is_plain_llama(folder):
+        require_torch("this kind of model" if prefer_fast else "an adapter other than plain LoRA")
         from docshift.models.runtimes.transformers import TorchRuntime
 
         return TorchRuntime.load(folder, device, threads)
@@ -131,7 +131,7 @@ def _load(folder: Path, device: str, threads: int, tuned: bool) -> "Runtime":
     return BatchedRuntime(folder, CudaDecoder(folder, Shape.of(folder), device))
 
 
-def _free(device: str) -> None:
+def _free_gpu_memory(device: str) -> None:
     import torch
 
     gc.collect()

@@ -1,4 +1,4 @@
-"""Leave the processor to the user's other programs."""
+"""Lower this process's CPU priority, so that the user's other programs stay responsive."""
 
 import os
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""One piece of work at a time, where background work gives way to what a user waits for."""
+"""Run one job at a time. A job that a user waits for preempts background work."""
 
 import threading
 from collections.abc import Callable
@@ -10,35 +10,37 @@ from docshift.models.interface import CancelCheck
 T = TypeVar("T")
 
 
-class _GiveWay(Exception):
+class _Preempted(Exception):
     pass
 
 
 class PriorityLock:
     def __init__(self) -> None:
         self.busy = False
-        self._urgent = 0  # requests that wait or run, and are not background work
+        self._foreground = 0  # foreground jobs that are waiting or running
         self._changed = threading.Condition()
 
-    def take(self, work: Callable[[CancelCheck], T], check: CancelCheck, background: bool) -> T:
-        """Do work in its turn. Background work is stopped by any other, and begun again."""
+    def run(self, work: Callable[[CancelCheck], T], check: CancelCheck, background: bool) -> T:
+        """Run work under the lock. Preempted background work restarts from its beginning."""
 
-        def giving_way() -> None:
+        def check_preempted() -> None:
             check()
-            if background and self._urgent:
-                raise _GiveWay
+            if background and self._foreground:
+                raise _Preempted
 
         while True:
             with self._changed:
-                self._urgent += not background
-                self._changed.wait_for(lambda: not self.busy and not (background and self._urgent))
+                self._foreground += not background
+                self._changed.wait_for(
+                    lambda: not self.busy and not (background and self._foreground)
+                )
                 self.busy = True
             try:
-                with suppress(_GiveWay):
+                with suppress(_Preempted):
                     check()
-                    return work(giving_way)
+                    return work(check_preempted)
             finally:
                 with self._changed:
-                    self._urgent -= not background
+                    self._foreground -= not background
                     self.busy = False
                     self._changed.notify_all()

@@ -1,4 +1,4 @@
-"""The tuned path: slots are filled side by side, several tokens a pass where guesses hold."""
+"""The fast runtime: it decodes all slots in one batch, with prompt-lookup speculation."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -18,8 +18,8 @@ from docshift.models.runtimes.weights import Shape
 @dataclass
 class _Answer:
     slot: Slot
-    unread: list[int]
-    chance: np.random.Generator | None
+    pending: list[int]  # tokens that the next pass must process; empty once the slot is finished
+    rng: np.random.Generator | None
     tokens: list[int] = field(default_factory=list)
     text: str = ""
 
@@ -28,7 +28,7 @@ class BatchedRuntime:
     def __init__(self, folder: Path, decoder: Decoder) -> None:
         config = read_json(folder / "config.json")
         self._shape, self._decoder = Shape.of(folder), decoder
-        self._ends = set(np.ravel(config.get("eos_token_id") or 0).tolist())
+        self._eos_tokens = set(np.ravel(config.get("eos_token_id") or 0).tolist())
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.encode_special_tokens = True  # Control tokens in source stay text.
         self._tokenizer.no_truncation()
@@ -36,27 +36,27 @@ class BatchedRuntime:
         self._cache = BranchingCache(decoder)
 
     def use(self, adapter: Path | None) -> None:
-        self._cache.keep(0)  # It was read through another adapter.
+        self._cache.keep(0)  # The cache was computed with another adapter.
         self._decoder.adapt(read_lora(adapter, self._shape) if adapter else {})
 
     def fill(self, prefix: str, slots: Sequence[Slot], check: CancelCheck) -> list[str]:
         cues = [self._tokenizer.encode(slot.cue, add_special_tokens=False).ids for slot in slots]
         longest = max(len(cue) + slot.max_tokens for cue, slot in zip(cues, slots, strict=True))
-        room = self._shape.context - longest - self._decoder.cheap_rows
+        room = self._shape.context - longest - self._decoder.tokens_per_pass
         prompt = self._tokenizer.encode(prefix or "\n").ids[-max(room, 1) :]
-        self._cache.read(prompt, check)
+        self._cache.prefill(prompt, check)
         answers = [
             _Answer(slot, cue, None if slot.seed is None else np.random.default_rng(slot.seed))
             for slot, cue in zip(slots, cues, strict=True)
         ]
-        while live := {n: answer for n, answer in enumerate(answers) if answer.unread}:
+        while active := {n: answer for n, answer in enumerate(answers) if answer.pending}:
             check()
-            most = max(self._decoder.cheap_rows // len(live) - 1, 0)
-            guesses = {n: _guess(prompt + cues[n] + live[n].tokens, most) for n in live}
-            grown = {n: live[n].unread + guesses[n] for n in live}
-            logits = self._cache.advance(grown, [1 + len(guesses[n]) for n in live])
-            for n, rows in zip(live, logits, strict=True):
-                self._cache.drop(n, len(guesses[n]) - self._extend(live[n], rows, guesses[n]))
+            most = max(self._decoder.tokens_per_pass // len(active) - 1, 0)
+            guesses = {n: _speculate(prompt + cues[n] + active[n].tokens, most) for n in active}
+            inputs = {n: active[n].pending + guesses[n] for n in active}
+            logits = self._cache.advance(inputs, [1 + len(guesses[n]) for n in active])
+            for n, rows in zip(active, logits, strict=True):
+                self._cache.drop(n, len(guesses[n]) - self._extend(active[n], rows, guesses[n]))
         return [answer.text for answer in answers]
 
     def embed(self, text: str) -> np.ndarray:
@@ -65,30 +65,32 @@ class BatchedRuntime:
         return np.asarray(states.mean(axis=0))
 
     def _extend(self, answer: _Answer, rows: np.ndarray, guess: list[int]) -> int:
-        """Choose tokens for as long as they are the ones guessed, and say how many were."""
-        slot, answer.unread = answer.slot, []
+        """Choose tokens until one differs from the speculated ones. Give how many matched."""
+        slot, answer.pending = answer.slot, []
 
-        def spell(token: int) -> str:
-            return self._tokenizer.decode([*answer.tokens, token]) + "\n" * (token in self._ends)
+        def decode_with(token: int) -> str:
+            return self._tokenizer.decode([*answer.tokens, token]) + "\n" * (
+                token in self._eos_tokens
+            )
 
-        for right, logits in enumerate(rows):
-            if answer.chance:
-                logits = logits + TEMPERATURE * answer.chance.gumbel(size=len(logits))
-            if (token := choose_token(slot, logits, answer.text, spell)) in self._ends:
+        for accepted, logits in enumerate(rows):
+            if answer.rng:
+                logits = logits + TEMPERATURE * answer.rng.gumbel(size=len(logits))
+            if (token := choose_token(slot, logits, answer.text, decode_with)) in self._eos_tokens:
                 answer.text += slot.ending
                 break
             answer.tokens.append(token)
             answer.text = self._tokenizer.decode(answer.tokens)
             if len(answer.tokens) >= slot.max_tokens or slot.is_finished(answer.text):
                 break
-            if [token] != guess[right : right + 1]:
-                answer.unread = [token]
+            if [token] != guess[accepted : accepted + 1]:
+                answer.pending = [token]
                 break
-        return right
+        return accepted
 
 
-def _guess(tokens: list[int], count: int) -> list[int]:
-    """Guess that a text goes on as it did where its last tokens were seen most recently."""
+def _speculate(tokens: list[int], count: int) -> list[int]:
+    """Give the tokens that followed the most recent earlier occurrence of the last 4, 2 or 1."""
     text = "".join(map(chr, tokens))
     for size in (4, 2, 1):
         if count and (at := text.rfind(text[-size:], 0, -1)) >= 0:

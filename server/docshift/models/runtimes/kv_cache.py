@@ -1,4 +1,4 @@
-"""A decoder's attention cache as one prefix, and branches that grow from it."""
+"""A decoder's KV cache, holding one shared prefix and a branch for each slot."""
 
 from collections.abc import Mapping, Sequence
 from typing import Protocol
@@ -13,17 +13,18 @@ _DROPPED = -2
 
 
 class Decoder(Protocol):
-    chunk: int  # prompt tokens between checks for cancelling
-    cheap_rows: int  # A pass over this many tokens costs little more than a pass over one.
+    chunk: int  # prompt tokens between checks for cancellation
+    tokens_per_pass: int  # A pass over this many tokens costs little more than a pass over one.
 
     def adapt(self, lora: Lora) -> None:
         """Apply this adapter from now on, and no other."""
 
     def run(self, ids: np.ndarray, visible: np.ndarray, rows: list[int]) -> list[np.ndarray]:
-        """Store new tokens as the last of those that `visible` has columns for.
+        """Run one pass over new tokens, and add them to the KV cache.
 
-        A token's position is the number of others that it sees. Give the logits at some rows,
-        and the last layer's output at all.
+        `visible` is the attention mask: a row for each new token, and a column for each cached
+        token and then each new one. A token's position is the number of other tokens that it
+        attends to. Give the logits at `rows`, and the last hidden states of all the new tokens.
         """
 
 
@@ -33,17 +34,18 @@ def common_start(first: Sequence[int], second: Sequence[int]) -> int:
 
 
 class BranchingCache:
-    """A token sees its own branch, and the prefix."""
+    """A token attends to the prefix and to its own branch."""
 
     def __init__(self, decoder: Decoder) -> None:
         self._decoder = decoder
         self._prefix: list[int] = []
-        self._branches = np.empty(0, np.int64)  # of each token in the decoder's store
+        self._branches = np.empty(0, np.int64)  # the branch of each cached token
 
-    def read(self, tokens: list[int], check: CancelCheck) -> None:
-        """Hold exactly this prefix, keeping what the last one has in common with it."""
+    def prefill(self, tokens: list[int], check: CancelCheck) -> None:
+        """Cache exactly this prefix, reusing the start that it shares with the previous one."""
         kept, size = common_start(self._prefix, tokens), self._decoder.chunk
-        # A lone token takes other kernels, whose rounding would make the prefix depend on history.
+        # Never prefill a single token. That uses other kernels, which round differently, so the
+        # result would depend on earlier prompts.
         self.keep(max(kept - (len(tokens) - kept == 1), 0))
         while rest := tokens[len(self._prefix) :]:
             check()
@@ -63,7 +65,7 @@ class BranchingCache:
         return np.split(self._run(tokens, rows)[0], np.cumsum(wanted)[:-1])
 
     def drop(self, branch: int, count: int) -> None:
-        """Take back a branch's last tokens."""
+        """Remove a branch's last tokens."""
         if count:
             self._branches[np.flatnonzero(self._branches == branch)[-count:]] = _DROPPED
             self._branches = self._branches[: np.flatnonzero(self._branches != _DROPPED)[-1] + 1]

@@ -10,17 +10,17 @@ from safetensors.numpy import save_file
 
 from docshift.errors import ModelError
 from docshift.models.files import CONFIG, TENSORS, read_json
-from docshift.models.runtimes.weights import PRODUCTS, Shape, projections
+from docshift.models.runtimes.weights import LINEAR_LAYERS, Shape, projections
 
 # Options under which an adapter is more than `scale * B @ A` on some layers.
 _NOT_PLAIN = ("use_dora", "rank_pattern", "alpha_pattern", "alora_invocation_tokens")
 
-# For a layer's product, `x @ first @ second` is added to its result.
+# Maps (layer number, linear layer) to two matrices. `x @ first @ second` is added to its output.
 Lora = dict[tuple[int, str], tuple[np.ndarray, np.ndarray]]
 
 
 def adapted_layers(layers: int) -> range:
-    """Give the layers that Docshift trains. No gradient need go below them."""
+    """Give the layers that Docshift trains. Backpropagation stops below them."""
     return range(layers - max(layers // 4, 1), layers)
 
 
@@ -36,11 +36,11 @@ def read_lora(adapter: Path, shape: Shape) -> Lora:
     config, file = read_json(adapter / CONFIG), safe_open(adapter / TENSORS, "numpy")
     rank, unused, lora = config["r"], set(file.keys()), Lora()
     scale = config["lora_alpha"] / (math.sqrt(rank) if config.get("use_rslora") else rank)
-    for layer, product in ((layer, name) for layer in range(shape.layers) for name in PRODUCTS):
-        width, outputs = shape.sizes(product)
+    for layer, linear in ((layer, name) for layer in range(shape.layers) for name in LINEAR_LAYERS):
+        width, outputs = shape.sizes(linear)
         first = np.zeros((width, len(outputs), rank), np.float32)
         second = np.zeros((len(outputs), rank, sum(outputs)), np.float32)
-        for number, name in enumerate(projections(layer, product)):
+        for number, name in enumerate(projections(layer, linear)):
             a, b = (f"base_model.model.{name}.lora_{part}.weight" for part in "AB")
             sizes = [file.get_slice(each).get_shape() for each in (a, b) if each in unused]
             if sizes == [[rank, width], [outputs[number], rank]]:
@@ -49,14 +49,14 @@ def read_lora(adapter: Path, shape: Shape) -> Lora:
                 second[number, :, start : start + outputs[number]] = file.get_tensor(b).T
                 unused -= {a, b}
         if second.any():
-            lora[layer, product] = first.reshape(width, -1), scale * np.vstack(list(second))
+            lora[layer, linear] = first.reshape(width, -1), scale * np.vstack(list(second))
     if unused:
         raise ModelError(f"the adapter's {min(unused)} fits no layer of the model")
     return lora
 
 
 def write_weights(folder: Path, tensors: dict[str, np.ndarray], model: str, alpha: int) -> None:
-    """Write PEFT's files. The config holds only what plain LoRA needs: others can import code."""
+    """Write PEFT's files, with only what plain LoRA needs: other keys can import code."""
     firsts = {name: t for name, t in tensors.items() if name.endswith(".lora_A.weight")}
     if not firsts or set(tensors) != {n.replace("_A.", k) for n in firsts for k in ("_A.", "_B.")}:
         raise ModelError("it is not a plain LoRA adapter")

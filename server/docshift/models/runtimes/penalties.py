@@ -1,4 +1,4 @@
-"""Choose the next token of a slot that has damped patterns."""
+"""Choose the next token of a slot, after applying its penalties."""
 
 import re
 from collections.abc import Callable
@@ -10,8 +10,10 @@ from docshift.models.interface import Slot
 _CANDIDATES = 12
 
 
-def choose_token(slot: Slot, logits: np.ndarray, text: str, spell: Callable[[int], str]) -> int:
-    """Give the best token after `text`. `spell` gives the whole text with one token more."""
+def choose_token(
+    slot: Slot, logits: np.ndarray, text: str, decode_with: Callable[[int], str]
+) -> int:
+    """Give the best token after `text`. `decode_with` gives the text with a token appended."""
     if not slot.damp:
         return int(np.argmax(logits))
     likeliest = np.argpartition(-logits, _CANDIDATES)[:_CANDIDATES]
@@ -19,7 +21,7 @@ def choose_token(slot: Slot, logits: np.ndarray, text: str, spell: Callable[[int
     for token in likeliest[np.argsort(-logits[likeliest])].tolist():
         if logits[token] <= best:
             break
-        if (score := logits[token] - _penalty(slot, len(text), spell(token))) > best:
+        if (score := logits[token] - _penalty(slot, len(text), decode_with(token))) > best:
             best, choice = score, token
     return choice
 

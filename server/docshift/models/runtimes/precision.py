@@ -12,4 +12,5 @@ def precision(device: str, training: bool = False) -> torch.dtype:
         return torch.bfloat16
     if device == "cpu" and training and torch.cpu.get_capabilities().get("avx512_bf16"):
         return torch.bfloat16
-    return torch.float32 if device == "cpu" or training else torch.float16  # Gradients underflow.
+    # Gradients underflow in float16.
+    return torch.float32 if device == "cpu" or training else torch.float16

@@ -75,11 +75,11 @@ class TorchRuntime:
                     done[row] = ended or slot.is_finished(text) or len(tokens) >= slot.max_tokens
             return torch.tensor(done, device=sequences.device)
 
-        def damped(sequences: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+        def apply_penalties(sequences: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
             for row in (row for row, slot in enumerate(slots) if slot.damp and not done[row]):
-                spell = partial(self._spell, sequences[row, start:].tolist(), ends)
+                decode_with = partial(self._decode_with, sequences[row, start:].tolist(), ends)
                 logits = scores[row].float().cpu().numpy()
-                token = choose_token(slots[row], logits, texts[row], spell)
+                token = choose_token(slots[row], logits, texts[row], decode_with)
                 scores[row] = -torch.inf
                 scores[row, token] = 0
             return scores
@@ -96,10 +96,10 @@ class TorchRuntime:
             max_new_tokens=most,
             pad_token_id=self._tokenizer.pad_token_id,
             stopping_criteria=[finished],
-            logits_processor=[damped],
+            logits_processor=[apply_penalties],
         )
         return texts
 
-    def _spell(self, tokens: list[int], ends: list[int], token: int) -> str:
+    def _decode_with(self, tokens: list[int], ends: list[int], token: int) -> str:
         text = self._tokenizer.decode([*tokens, token], skip_special_tokens=True)
         return str(text) + "\n" * (token in ends)

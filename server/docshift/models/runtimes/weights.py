@@ -9,8 +9,8 @@ from safetensors import safe_open
 
 from docshift.models.files import read_json
 
-# The matrix products of a layer, each with the projections that are stacked in it.
-PRODUCTS = {
+# The linear layers of a decoder layer, each with the projections that are fused into it.
+LINEAR_LAYERS = {
     "qkv": ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
     "out": ("self_attn.o_proj",),
     "gate": ("mlp.gate_proj",),
@@ -38,9 +38,9 @@ def is_plain_llama(folder: Path) -> bool:
 class Shape:
     layers: int
     width: int
-    inner_width: int
+    intermediate_size: int
     heads: int
-    shared_heads: int  # of keys and values
+    kv_heads: int
     head_size: int
     context: int
     theta: float
@@ -62,26 +62,26 @@ class Shape:
             config["rms_norm_eps"],
         )
 
-    def sizes(self, product: str) -> tuple[int, list[int]]:
-        """Give the width of a product's input, and of each of its projections' outputs."""
-        queries, keys = self.heads * self.head_size, self.shared_heads * self.head_size
+    def sizes(self, linear: str) -> tuple[int, list[int]]:
+        """Give the width of a linear layer's input, and of each of its projections' outputs."""
+        queries, keys = self.heads * self.head_size, self.kv_heads * self.head_size
         return {
             "qkv": (self.width, [queries, keys, keys]),
             "out": (queries, [self.width]),
-            "gate": (self.width, [self.inner_width]),
-            "up": (self.width, [self.inner_width]),
-            "down": (self.inner_width, [self.width]),
-        }[product]
+            "gate": (self.width, [self.intermediate_size]),
+            "up": (self.width, [self.intermediate_size]),
+            "down": (self.intermediate_size, [self.width]),
+        }[linear]
 
     def rotary(self) -> list[np.ndarray]:
         """Give the cosines and the sines of each position's angles."""
         frequencies = self.theta ** -(np.arange(0, self.head_size, 2) / self.head_size)
         angles = np.outer(np.arange(self.context), frequencies)
-        return [turn(angles).astype(np.float32) for turn in (np.cos, np.sin)]
+        return [function(angles).astype(np.float32) for function in (np.cos, np.sin)]
 
 
-def projections(layer: int, product: str) -> list[str]:
-    return [f"model.layers.{layer}.{name}" for name in PRODUCTS[product]]
+def projections(layer: int, linear: str) -> list[str]:
+    return [f"model.layers.{layer}.{name}" for name in LINEAR_LAYERS[linear]]
 
 
 class Weights:
@@ -99,7 +99,7 @@ class Weights:
         return np.asarray(self._files[name].get_tensor(name), np.float32)
 
     def stacked(self, names: list[str]) -> tuple[np.ndarray, np.ndarray | None]:
-        """Give some projections of one input as one matrix, and its bias if it has one."""
+        """Fuse projections of the same input into one matrix. Give it, and its bias if any."""
         biases = [self[f"{name}.bias"] for name in names if f"{name}.bias" in self]
         matrix = np.vstack([self[f"{name}.weight"] for name in names])
         return matrix, np.concatenate(biases) if biases else None

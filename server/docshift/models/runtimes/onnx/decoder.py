@@ -11,18 +11,18 @@ from docshift.cache import cache_folder, digest
 from docshift.models.interface import RUNTIME_VERSION
 from docshift.models.runtimes.lora import Lora, adapted_layers
 from docshift.models.runtimes.onnx.session import open_session
-from docshift.models.runtimes.weights import PRODUCTS, Shape, Weights
+from docshift.models.runtimes.weights import LINEAR_LAYERS, Shape, Weights
 
 _KEPT_CONVERSIONS = 3
 _GROWTH = 512  # tokens
-_HIDDEN = np.float32(-1e30)
+_MASKED = np.float32(-1e30)
 
 
 class Int8Decoder:
-    """An adapter's matrices are inputs of the graph, so another one takes no loading."""
+    """An adapter's matrices are inputs of the graph, so switching adapters reloads nothing."""
 
     chunk = 128
-    cheap_rows = 6
+    tokens_per_pass = 6
 
     def __init__(self, folder: Path, shape: Shape, threads: int) -> None:
         self._folder, self._shape, self._threads = folder, shape, threads
@@ -32,13 +32,13 @@ class Int8Decoder:
     def adapt(self, lora: Lora) -> None:
         if any(layer not in self._adaptable for layer, _ in lora):
             self._open(range(self._shape.layers))
-        self._bound = []  # The binding only points at its inputs.
+        self._bound = []  # The binding holds only pointers, so keep the arrays alive.
         for layer in self._adaptable:
-            for product in PRODUCTS:
-                width, outputs = self._shape.sizes(product)
-                nothing = np.zeros((width, 1), "f"), np.zeros((1, sum(outputs)), "f")
-                for number, matrix in enumerate(lora.get((layer, product), nothing)):
-                    self._binding.bind_cpu_input(f"lora.{layer}.{product}.{number}", matrix)
+            for linear in LINEAR_LAYERS:
+                width, outputs = self._shape.sizes(linear)
+                zeros = np.zeros((width, 1), "f"), np.zeros((1, sum(outputs)), "f")
+                for number, matrix in enumerate(lora.get((layer, linear), zeros)):
+                    self._binding.bind_cpu_input(f"lora.{layer}.{linear}.{number}", matrix)
                     self._bound.append(matrix)
 
     def run(self, ids: np.ndarray, visible: np.ndarray, rows: list[int]) -> list[np.ndarray]:
@@ -47,7 +47,7 @@ class Int8Decoder:
         inputs = {
             "ids": ids[None],
             "positions": visible.sum(axis=1, dtype=np.int64)[None] - 1,
-            "mask": np.where(visible, np.float32(0), _HIDDEN)[None, None],
+            "mask": np.where(visible, np.float32(0), _MASKED)[None, None],
             "keep": np.array(rows, np.int64),
             "last": np.array([total - 1], np.int32),
             "total": np.array(total, np.int32),
@@ -69,16 +69,16 @@ class Int8Decoder:
             shutil.rmtree(graph.parent)
             self._session = open_session(converted(), self._threads)
         self._binding, self._adaptable = self._session.io_binding(), adaptable
-        self._store = np.empty((2 * shape.layers, 1, shape.shared_heads, 0, shape.head_size), "f")
+        self._kv = np.empty((2 * shape.layers, 1, shape.kv_heads, 0, shape.head_size), "f")
 
     def _reserve(self, total: int) -> None:
-        """Make room in the store, which the model reads and writes in place."""
-        old = self._store
+        """Make room in the KV cache, which the model reads and writes in place."""
+        old = self._kv
         if total > old.shape[3]:
             room = -(-total // _GROWTH) * _GROWTH
-            self._store = np.zeros((*old.shape[:3], room, old.shape[4]), np.float32)
-            self._store[:, :, :, : old.shape[3]] = old
-            for number, part in enumerate(self._store):
+            self._kv = np.zeros((*old.shape[:3], room, old.shape[4]), np.float32)
+            self._kv[:, :, :, : old.shape[3]] = old
+            for number, part in enumerate(self._kv):
                 place = ("cpu", 0, np.float32, part.shape, part.ctypes.data)
                 self._binding.bind_input(f"past.{number}", *place)
                 self._binding.bind_output(f"present.{number}", *place)
@@ -90,9 +90,8 @@ def _converted(folder: Path, shape: Shape, adaptable: range) -> Path:
     store = cache_folder("converted")
     target = store / digest(repr((RUNTIME_VERSION, stamps, adaptable)))
     if not target.exists():
-        from docshift.models.runtimes.onnx.graph import (
-            write_graph,  # `onnx` is needed only this once.
-        )
+        # `onnx` is slow to import, and only conversion needs it.
+        from docshift.models.runtimes.onnx.graph import write_graph
 
         with replacing(target) as scratch:
             scratch.mkdir()

@@ -19,7 +19,7 @@ class SentenceEncoder:
         self._session = open_session(folder / ENCODER_FILE, threads)
 
     def embed(self, text: str) -> np.ndarray:
-        """Take one text at a time: in int8, a batch would make each depend on the others."""
+        """Embed one text. In an int8 batch, each text's vector would depend on the others."""
         ids = np.array([self._tokenizer.encode(text).ids], np.int64)
         inputs = {"attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         return np.asarray(self._session.run(None, {"input_ids": ids, **inputs})[0][0].mean(axis=0))

@@ -1,4 +1,4 @@
-"""A Llama or Qwen2 decoder as an ONNX graph in which every large product is int8 by int8.
+"""A Llama or Qwen2 decoder as an ONNX graph in which every large matrix product is int8 by int8.
 
 Activations have outliers that eight bits cannot hold, so each is first spread over its block by a
 Hadamard rotation, which the weights undo. Every token then gets a scale of its own, and its result
@@ -13,20 +13,20 @@ from typing import Any, BinaryIO
 import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
-from docshift.models.runtimes.weights import PRODUCTS, Shape, Weights, projections
+from docshift.models.runtimes.weights import LINEAR_LAYERS, Shape, Weights, projections
 
 _BLOCK = 64
 # Without VNNI, x86 adds products in pairs within 16 bits. Weights this large seldom overflow that.
 _WEIGHT_RANGE = 90
 _CONTRIB = ("GroupQueryAttention", "MatMulIntegerToFloat", "QuickGelu")
-_PAGE = 65536  # Tensors that start on one are mapped from the file, not copied.
+_PAGE = 65536  # Tensors aligned to a page are memory-mapped, not copied.
 _DATA = "weights.bin"
 
 
 def write_graph(shape: Shape, weights: Weights, adaptable: range, target: Path) -> None:
-    """Save a model from new tokens to their `hidden` states, and `logits` at the rows in `keep`.
+    """Save a graph that maps new tokens to `hidden` states, and to `logits` at the rows `keep`.
 
-    Each product of the adaptable layers takes a pair of LoRA matrices as inputs.
+    Each linear layer of the adaptable layers takes a pair of LoRA matrices as inputs.
     """
     with target.with_name(_DATA).open("wb") as data:
         graph = _Decoder(shape, weights, adaptable, data)
@@ -34,7 +34,9 @@ def write_graph(shape: Shape, weights: Weights, adaptable: range, target: Path) 
     kinds = {"ids": "INT64", "positions": "INT64", "keep": "INT64", "last": "INT32"}
     kinds |= {"total": "INT32", "mask": "FLOAT"}
     kinds |= {f"past.{number}": "FLOAT" for number in range(2 * shape.layers)}
-    kinds |= {f"lora.{n}.{name}.{k}": "FLOAT" for n in adaptable for name in PRODUCTS for k in "01"}
+    kinds |= {
+        f"lora.{n}.{name}.{k}": "FLOAT" for n in adaptable for name in LINEAR_LAYERS for k in "01"
+    }
     results = ["logits", "hidden", *(f"present.{number}" for number in range(2 * shape.layers))]
     inputs = [
         helper.make_tensor_value_info(name, getattr(TensorProto, kind), None)
@@ -58,7 +60,7 @@ def _hadamard(width: int) -> np.ndarray:
     return np.asarray(matrix / math.sqrt(size), np.float32)
 
 
-def _rounded(matrix: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
+def _quantize(matrix: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
     """Give a matrix as int8, and the scale of each row."""
     scale = np.maximum(np.abs(matrix).max(axis=1, keepdims=True), 1e-12) / limit
     return np.rint(matrix / scale).astype(np.int8), scale
@@ -73,7 +75,7 @@ class _Decoder:
     def build(self) -> None:
         shape = self.shape
         rotary = list(map(self.constant, shape.rotary()))
-        table, scales = _rounded(self.weights["model.embed_tokens.weight"], 127)
+        table, scales = _quantize(self.weights["model.embed_tokens.weight"], 127)
         rows = self.op("Cast", self.op("Gather", table, "ids"), to=TensorProto.FLOAT)
         hidden = self.op("Mul", rows, self.op("Gather", scales, "ids"))
         for number in range(shape.layers):
@@ -85,30 +87,30 @@ class _Decoder:
     def attend(self, hidden: str, number: int, rotary: list[str]) -> str:
         name, key, value = f"model.layers.{number}", 2 * number, 2 * number + 1
         normed = self.norm(hidden, f"{name}.input_layernorm")
-        (packed,) = self.products(normed, number, "qkv")
+        (packed,) = self.adaptable_linear(normed, number, "qkv")
         attended = self.op(
             "GroupQueryAttention",
             *(packed, "", "", f"past.{key}", f"past.{value}", "last", "total"),
             *(*rotary, "positions", "mask"),
             into=[f"{name}.attended", f"present.{key}", f"present.{value}"],
             num_heads=self.shape.heads,
-            kv_num_heads=self.shape.shared_heads,
+            kv_num_heads=self.shape.kv_heads,
             do_rotary=1,
         )
-        return self.op("Add", hidden, *self.products(attended, number, "out"))
+        return self.op("Add", hidden, *self.adaptable_linear(attended, number, "out"))
 
     def feed_forward(self, hidden: str, number: int) -> str:
         name = f"model.layers.{number}"
         normed = self.norm(hidden, f"{name}.post_attention_layernorm")
-        gate, up = self.products(normed, number, "gate", "up")
+        gate, up = self.adaptable_linear(normed, number, "gate", "up")
         gated = self.op("Mul", self.op("QuickGelu", gate, alpha=1.0), up)  # x * sigmoid(x)
-        return self.op("Add", hidden, *self.products(gated, number, "down"))
+        return self.op("Add", hidden, *self.adaptable_linear(gated, number, "down"))
 
     def norm(self, x: str, name: str) -> str:
-        gain = self.weights[f"{name}.weight"]
-        return self.op("SimplifiedLayerNormalization", x, gain, epsilon=self.shape.epsilon)
+        weight = self.weights[f"{name}.weight"]
+        return self.op("SimplifiedLayerNormalization", x, weight, epsilon=self.shape.epsilon)
 
-    def products(self, x: str, layer: int, *names: str) -> list[str]:
+    def adaptable_linear(self, x: str, layer: int, *names: str) -> list[str]:
         results = self.linear(x, *(projections(layer, name) for name in names))
         for number, name in enumerate(names if layer in self.adaptable else ()):
             first, second = (f"lora.{layer}.{name}.{k}" for k in "01")
@@ -120,17 +122,19 @@ class _Decoder:
         """Apply each group of projections, stacked into one, to the same input."""
         stacks = list(map(self.weights.stacked, groups))
         width = stacks[0][0].shape[1]
-        turn = _hadamard(width)
-        blocks = self.op("MatMul", self.op("Reshape", x, np.array([-1, len(turn)])), turn)
-        turned = self.op("Reshape", blocks, np.array([1, -1, width]))
-        peak = self.op("ReduceMax", self.op("Abs", turned), np.array([-1]))
+        rotation = _hadamard(width)
+        blocks = self.op("MatMul", self.op("Reshape", x, np.array([-1, len(rotation)])), rotation)
+        rotated_input = self.op("Reshape", blocks, np.array([1, -1, width]))
+        peak = self.op("ReduceMax", self.op("Abs", rotated_input), np.array([-1]))
         step, zero = np.array(1 / 127, np.float32), np.array(128, np.uint8)
-        small = self.op("QuantizeLinear", self.op("Div", turned, peak), step, zero)
+        quantized = self.op("QuantizeLinear", self.op("Div", rotated_input, peak), step, zero)
         results = []
         for matrix, bias in stacks:
-            rotated = (matrix.reshape(-1, len(turn)) @ turn).reshape(matrix.shape)
-            rounded, scales = _rounded(rotated, _WEIGHT_RANGE)
-            product = self.op("MatMulIntegerToFloat", small, rounded.T, step, scales[:, 0], zero)
+            rotated = (matrix.reshape(-1, len(rotation)) @ rotation).reshape(matrix.shape)
+            rounded, scales = _quantize(rotated, _WEIGHT_RANGE)
+            product = self.op(
+                "MatMulIntegerToFloat", quantized, rounded.T, step, scales[:, 0], zero
+            )
             result = self.op("Mul", product, peak)
             results.append(result if bias is None else self.op("Add", result, bias))
         return results
