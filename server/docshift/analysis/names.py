@@ -22,7 +22,7 @@ _CLASS = re.compile(r"class|interface|struct|record|enum|module$|trait")
 class Names:
     def __init__(self, parsed: Parsed) -> None:
         self._parsed = parsed
-        self._language = parsed.language
+        self._scoping = parsed.language.scoping
         self._scopes = parsed.scopes(parsed.language.names_query)
 
     @property
@@ -34,9 +34,12 @@ class Names:
         """What the file declares for its neighbours. Its imports are its own."""
         file = self._scopes[0]
         imported = filter(self._is_imported, file["bind"])
-        shared = [file, *(s for s in self._scopes[1:] if s.node.type == "module")]  # as in Ruby
+        shared = [
+            file,
+            *(s for s in self._scopes[1:] if s.node.type in self._scoping.shared_scopes),
+        ]
         declared = set().union(*(self._bound[id(scope)] for scope in shared))
-        return declared - {self._language.bound_name(text(n)) for n in imported}
+        return declared - {self._scoping.bound_name(text(n)) for n in imported}
 
     def unresolved(self, start: int, end: int) -> list[str]:
         """List the names used in a range that the file neither binds nor uses anywhere else.
@@ -44,13 +47,14 @@ class Names:
         A free name that the rest of the file uses comes from where the parser cannot see, such as
         a wildcard import, and is trusted.
         """
-        inside, outside = [], set(self._language.builtins())
+        inside, outside = [], set()
         for node in self._free_uses():
             if start <= node.start_byte < end:
                 inside.append(text(node))
             else:
                 outside.add(text(node))
-        return list(dict.fromkeys(name for name in inside if name not in outside))
+        unknown = (name for name in dict.fromkeys(inside) if name not in outside)
+        return [name for name in unknown if not self._scoping.is_builtin(name)]
 
     def unknown_members(self, start: int, end: int) -> list[str]:
         """List the members of `self` that a range reads and the rest of the file never names."""
@@ -66,7 +70,7 @@ class Names:
     def _bound(self) -> dict[int, set[str]]:
         bound: dict[int, set[str]] = defaultdict(set)
         for scope in self._scopes:
-            bound[id(scope)] |= set(map(self._language.bound_name, scope.texts("bind")))
+            bound[id(scope)] |= set(map(self._scoping.bound_name, scope.texts("bind")))
             bound[id(scope)] |= {text(_parameter(node)) for node in scope["parameter"]}
             bound[id(scope.outer or scope)] |= scope.texts("declare")
         return bound
@@ -80,10 +84,7 @@ class Names:
             other = {node.byte_range for capture in _NOT_USES for node in scope[capture]}
             visible = self._visible_from(scope)
             for node in scope["use"]:
-                is_tag = (
-                    node.parent and node.parent.type.startswith("jsx_") and text(node).islower()
-                )
-                if node.byte_range not in other and not is_tag:
+                if node.byte_range not in other and not self._scoping.is_markup(node):
                     name = text(node)
                     if not any(name in names for names in visible) and not self._is_imported(node):
                         yield node
@@ -92,7 +93,7 @@ class Names:
         visible, outer = [self._bound[id(scope)]], scope.outer
         while outer is not None:
             is_class = outer.outer is not None and _CLASS.search(outer.node.type)
-            if self._language.members_in_scope or not is_class:
+            if self._scoping.members_in_scope or not is_class:
                 visible.append(self._bound[id(outer)])
             outer = outer.outer
         return visible

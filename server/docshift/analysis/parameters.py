@@ -12,8 +12,8 @@ from docshift.analysis import types
 from docshift.analysis.spelling import folded
 from docshift.comments.doc import Doc, Entry, entry_name
 from docshift.syntax.language import Language
-from docshift.syntax.languages.python_facts import RECORD_BASES
 from docshift.syntax.nodes import text
+from docshift.syntax.signature import Signature
 from docshift.syntax.symbols import Param, Symbol
 
 _NAME = re.compile(r"[\w$]+(\.[\w$]+)?")
@@ -62,7 +62,8 @@ def match_params(symbol: Symbol, doc: Doc, said: str, language: Language, stub: 
         if not entry.name.startswith("<")
         if entry.name not in _RECEIVERS or entry.name in symbol.param_names
     ]
-    found = Match(list(_expected(symbol, entries, language)))
+    signature = language.signature(symbol)
+    found = Match(list(_expected(signature, entries)))
     by_name = {param.name.strip("_") or param.name: param for param in found.expected}
     by_name |= {param.name: param for param in found.expected}
     by_name = {p.name.rpartition(".")[2]: p for p in found.expected} | by_name
@@ -78,7 +79,7 @@ def match_params(symbol: Symbol, doc: Doc, said: str, language: Language, stub: 
     of_result = len(entries) > 1 and not any(map(named, entries)) and _makes_a_function(symbol)
     if not all(map(named, entries)):
         others = _other_true_names(symbol)
-        if takes_unnamed_block(symbol, language):
+        if signature.uses_unnamed_block():
             others |= {
                 entry.name for entry in entries if _BLOCK.search(f"{entry.name} {entry.type}")
             }
@@ -90,12 +91,13 @@ def match_params(symbol: Symbol, doc: Doc, said: str, language: Language, stub: 
     if of_result:
         return found
     if found.strays:
-        _match_strays(found, entries, matched, said, takes_more(symbol, entries, language))
-        excused = _may_be_absent(symbol, found.extra, said, language, stub)
+        open_ended = signature.takes_unnamed_arguments({entry.name for entry in entries})
+        _match_strays(found, entries, matched, said, open_ended)
+        excused = _may_be_absent(signature, found.extra, said, stub)
         found.extra = [name for name in found.extra if name not in excused]
 
     found.pairs = [(param, entry) for param, entry in zip(matched, entries, strict=True) if param]
-    covered = {entry.name.partition(".")[0] for entry in entries} | _implied(symbol, language)
+    covered = {entry.name.partition(".")[0] for entry in entries} | signature.omissible_params()
     covered |= {param.name for param, _ in found.pairs}
     for param in (each for each in found.expected if each.name not in covered):
         if not param.name.startswith("_") and not _is_listed(param, said):
@@ -155,16 +157,14 @@ def _other_true_names(symbol: Symbol) -> set[str]:
     return names
 
 
-def _may_be_absent(
-    symbol: Symbol, extra: list[str], said: str, language: Language, stub: bool
-) -> set[str]:
+def _may_be_absent(signature: Signature, extra: list[str], said: str, stub: bool) -> set[str]:
     """Give the names that a doc may list although the signature lacks them."""
-    # JavaScript lets a method drop, or comment out, the parameters that only its kin need.
-    hook = language.family == "javascript" and symbol.kind != "function"
+    symbol = signature.symbol
+    hook = signature.methods_may_drop_params and symbol.kind != "function"
     hook &= stub or symbol.overrides or "@abstract" in said
-    if hook or symbol.wrapped or function_of(symbol).wrapped:
+    if hook or symbol.wrapped or symbol.function.wrapped:
         return set(extra)
-    commented = re.findall(r"[\w$]+", " ".join(re.findall(r"/\*.*?\*/", _written(symbol), re.S)))
+    commented = re.findall(r"[\w$]+", " ".join(re.findall(r"/\*.*?\*/", signature.source, re.S)))
     return {*commented, *(attribute.name for attribute in symbol.attributes)}
 
 
@@ -175,12 +175,12 @@ def _may_be(entry: Entry, param: Param, one_for_one: bool) -> bool:
     return not set(types.names_in(entry.type)).isdisjoint(types.names_in(param.type))
 
 
-def _expected(symbol: Symbol, entries: list[Entry], language: Language) -> Iterator[Param]:
+def _expected(signature: Signature, entries: list[Entry]) -> Iterator[Param]:
     """A pattern has no name, so it goes by the doc's. Its keys count if the doc lists any."""
-    names = [entry.name for entry in entries]
+    symbol, names = signature.symbol, [entry.name for entry in entries]
     tops = [name for name in names if "." not in name]
     spare = [name for name in tops if name not in symbol.param_names]
-    patterns = [param for param in symbol.params if _is_pattern(param, symbol, language)]
+    patterns = [param for param in symbol.params if signature.is_pattern(param)]
     plain = {param.name for param in symbol.params if param not in patterns} if patterns else ()
     for number, param in enumerate(symbol.params):
         if param not in patterns:
@@ -203,68 +203,13 @@ def _expected(symbol: Symbol, entries: list[Entry], language: Language) -> Itera
             yield from listed_alone
 
 
-def _is_pattern(param: Param, symbol: Symbol, language: Language) -> bool:
-    if param.children:
-        return True
-    written = _written(symbol) if language.family == "javascript" else ""
-    return bool(written) and param.name not in written
-
-
 def pairing_is_guessed(symbol: Symbol, doc: Doc, language: Language) -> bool:
     """Whether an entry is taken for a destructured parameter that is in another place."""
     tops = [name for entry in doc.params if "." not in (name := entry_name(entry))]
-    places = {n for n, param in enumerate(symbol.params) if _is_pattern(param, symbol, language)}
+    signature = language.signature(symbol)
+    places = {n for n, param in enumerate(symbol.params) if signature.is_pattern(param)}
     spare = {n for n, name in enumerate(tops) if name not in symbol.param_names}
     return bool(places) and not spare <= places
-
-
-def takes_more(symbol: Symbol, entries: list[Entry], language: Language) -> bool:
-    """Whether a function accepts arguments that its signature does not name."""
-    listed = {entry.name for entry in entries}
-    if symbol.record and not all(map(RECORD_BASES.fullmatch, symbol.bases)):
-        return True
-    if language.name in ("java", "c_sharp"):
-        return False  # Their tools reject an entry for one of the variable arguments.
-    if language.name == "ruby":
-        return bool(re.search(r"(^|[(,])\s*(\*|\.\.\.)", _written(symbol)))
-    if any(p.prefix == "**" or (p.prefix and p.name not in listed) for p in symbol.params):
-        return True
-    if language.family == "javascript" and any(param.children for param in symbol.params):
-        return "..." in _written(symbol)
-    pattern = {"javascript": rb"\barguments\b", "php": rb"func_get_arg"}.get(language.family)
-    return bool(pattern and re.search(pattern, symbol.node.text or b""))
-
-
-def takes_unnamed_block(symbol: Symbol, language: Language) -> bool:
-    """Whether a Ruby method uses a block that its signature does not name."""
-    uses = rb"\b(yield|block_given|super)\b|&\s*\)"
-    return language.name == "ruby" and bool(re.search(uses, symbol.node.text or b""))
-
-
-def _implied(symbol: Symbol, language: Language) -> set[str]:
-    """Name the parameters that a doc may pass over."""
-    params, function = symbol.params, function_of(symbol)
-    names = {param.name for param in params[:1] if param.name.endswith(("self", "cls"))}
-    names |= {param.name for param in params if "deprecated" in param.default.lower()}
-    if language.name == "php":  # Its docs list one only to add to the declared type.
-        names |= {param.name for param in params if param.type}
-    if language.name == "ruby":  # A block has `@yield`.
-        names |= set(re.findall(r"&(\w+)", _written(symbol)))
-    if symbol.node.type == "compact_constructor_declaration":  # The record's doc has them.
-        names |= set(symbol.param_names)
-    if symbol.kind == "class":  # The parent's doc has those that go to its constructor.
-        for call in re.findall(r"\bsuper(?:\(.*\)\.__init__)?\(([^)]+)", text(function.node)):
-            names |= set(re.findall(r"\w+", call))
-    return names
-
-
-def function_of(symbol: Symbol) -> Symbol:
-    """Give the function whose parameters a doc lists: a class's constructor, or the symbol."""
-    return next((member for member in symbol.members if member.kind == "constructor"), symbol)
-
-
-def _written(symbol: Symbol) -> str:
-    return text(function_of(symbol).node.child_by_field_name("parameters"))
 
 
 def _parameter_list(node: Node) -> Node | None:

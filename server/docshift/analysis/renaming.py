@@ -26,7 +26,8 @@ def renamed_params(old: Symbol, new: Symbol, language: Language) -> dict[str, st
     if not swaps or not set(swaps.values()).isdisjoint(before.values()):
         return {}  # A new name meant something else before.
     after = _variables(new.node, language)
-    return swaps if _code(old, before, swaps) == _code(new, after, {}) else {}
+    same = _code(old, before, swaps, language) == _code(new, after, {}, language)
+    return swaps if same else {}
 
 
 def calls_agree(old: Parsed, new: Parsed, function: str, swaps: dict[str, str]) -> bool:
@@ -55,11 +56,13 @@ def _variables(function: Node, language: Language) -> dict[Node, str]:
     return {node: text(node).lstrip("$@") for node in nodes if node not in others}
 
 
-def _code(function: Symbol, variables: dict[Node, str], swaps: dict[str, str]) -> bytes:
+def _code(
+    function: Symbol, variables: dict[Node, str], swaps: dict[str, str], language: Language
+) -> bytes:
     """Give a function's code with names swapped, and without docs, comments or layout."""
     edits = [(*span, "") for span in _comments(function)]
     for node, name in variables.items():
-        key = f"{name}:" * (node.type == "shorthand_property_identifier")  # as in `{ name }`
+        key = f"{name}:" if node.type in language.scoping.shorthand_keys else ""
         edits.append((*node.byte_range, key + swaps.get(name, name)))
     data, origin = function.node.text or b"", function.node.start_byte
     pieces, at = [], 0

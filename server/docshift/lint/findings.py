@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from docshift.analysis.parameters import takes_more
 from docshift.comments.convention.observe import read_doc
 from docshift.lint.baseline import accepted
 from docshift.lint.history.evidence import Evidence
@@ -90,12 +89,12 @@ def _with_suspects_settled(
     if len(settled) == len(failed):
         return failed
     evidence, reported = Evidence(document, symbol, recent=True), {t.subject for t in settled}
-    entries = evidence.now.doc.params
+    documented = {entry.name for entry in evidence.now.doc.params}
     for name in (test.subject for test in failed if test.code == SUSPECT):
         if new := evidence.new_name(name):
-            if new not in reported and not any(entry.name == new for entry in entries):
+            if new not in reported and new not in documented:
                 settled.append(renamed_result(name, new))
-        elif not takes_more(symbol, entries, document.parsed.language):
+        elif not document.parsed.language.signature(symbol).takes_unnamed_arguments(documented):
             settled += [extra_result(name)] * evidence.was_removed(name)
     return settled
 

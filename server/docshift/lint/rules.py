@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from docshift.analysis import types
 from docshift.analysis.parameters import match_params
 from docshift.comments.doc import Doc
+from docshift.comments.formats.styles import STYLES
 from docshift.config import FUNCTION_SECTIONS, SECTIONS
 from docshift.errors import SourceError
 from docshift.syntax.language import Language
@@ -86,7 +87,8 @@ class _Examination:
 
     def run(self) -> Iterator[RuleResult]:
         symbol, language = self.symbol, self.parsed.language
-        if language.name == "go" or symbol.kind in ("namespace", "module"):
+        only_prose = all(STYLES[style].plain for style in language.styles)
+        if only_prose or symbol.kind in ("namespace", "module"):
             return
         if symbol.kind not in ("class", "property") or (self.doc.params and symbol.params):
             yield from self._params(language)
@@ -147,7 +149,7 @@ class _Examination:
             message = f"{f'`{name}`' if name else 'the result'} is `{declared}`, not `{said}`"
             if types.contradicts(said, declared):
                 yield RuleResult(code, "fact", "", True, name, declared, message)
-            elif self.parsed.language.name == "php":
+            elif self.parsed.language.docs.refines_declared_types:
                 return  # Its docs refine the declared types.
             elif (same := types.is_same(said, declared)) or types.is_another(said, declared):
                 yield RuleResult(code, "strict", "", not same, name, declared, message)
@@ -159,7 +161,7 @@ class _Examination:
         variant = "summarized" * bool(_SAYS_RESULT.search(self._description))
         if symbol.yields:
             yield from self._generator(language, variant)
-        elif doc.yields and language.name != "ruby":
+        elif doc.yields and not language.results.yield_calls_block:
             if not self._is_stub and self._surely_no_iterator:
                 message = "the doc says that it yields, but it does not"
                 relabel = "returns" if symbol.returns and not told else ""
@@ -170,7 +172,7 @@ class _Examination:
             if (
                 meant
                 and "{@return" not in self.said
-                and not (language.name == "php" and symbol.return_type)
+                and not (language.docs.refines_declared_types and symbol.return_type)
             ):
                 message = "the result is not documented"
                 yield RuleResult(
@@ -190,7 +192,7 @@ class _Examination:
 
     def _generator(self, language: Language, variant: str) -> Iterator[RuleResult]:
         symbol, doc = self.symbol, self.doc
-        if language.family not in ("python", "javascript") or symbol.kind == "property":
+        if not language.results.documents_yields or symbol.kind == "property":
             return
         if doc.yields:
             said, item = doc.yields[0].type, symbol.yielded_type
@@ -259,10 +261,12 @@ class _Examination:
 
     def _surely_void(self, language: Language) -> bool:
         symbol = self.symbol
-        if symbol.returns or symbol.wrapped or language.name == "ruby":
+        if symbol.returns or symbol.wrapped or language.results.implicit_return:
             return False
-        if language.family == "javascript" and (symbol.asynchronous or symbol.name[0].isupper()):
-            return False  # It gives a promise, or is a constructor.
+        if symbol.asynchronous and language.results.async_wrapper:
+            return False
+        if language.results.capitalized_constructors and symbol.name[0].isupper():
+            return False
         if symbol.return_type:
             return not re.search(r"(?i)never|noreturn|promise|task|asserts", symbol.return_type)
         gives_up = re.match(r"raise\b|throw\b|.*(?i:abstract|implement)", self._last)

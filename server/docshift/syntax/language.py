@@ -1,15 +1,17 @@
 """What a language must supply."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 import tree_sitter
 from tree_sitter import Node
 
+from docshift.syntax.features import DocSyntax, Ecosystem, Results, Scoping
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope
+from docshift.syntax.signature import Signature
 from docshift.syntax.symbols import Symbol
 
 # What follows this line of a query file is about name binding, which indexing does without.
@@ -18,7 +20,10 @@ _NAMES = ";; Names"
 
 @dataclass(frozen=True)
 class Language:
-    """A grammar, the queries that find its scopes, and how to read a scope as a symbol."""
+    """A grammar, the queries that find its scopes, and how to read a scope as a symbol.
+
+    Code outside `languages/` asks these fields what a language does, and never tests its name.
+    """
 
     name: str
     family: str  # languages of one family serve as each other's examples
@@ -31,22 +36,22 @@ class Language:
     read_module: Callable[[Node, Lines], Symbol | None] = lambda *_: None
     line_comment: str = "//"
     void_type: str = "void"
-    # Whether a class's doc may describe its constructor's parameters.
-    class_takes_params: bool = False
     # The type that code suggests for the untyped parameter of a given name.
     type_from_use: Callable[[str, str], str] = lambda name, code: ""
     # The encoding that a file's bytes declare.
     encoding: Callable[[bytes], str] = lambda _: "utf-8"
-    # The same code at the same offsets: on which the grammar is faster, or finds fewer errors.
-    eased: Callable[[bytes], bytes] = bytes
-    respelt: Callable[[bytes], bytes] = bytes
+    # These two rewrite source for the grammar without changing any offset: the first so that it
+    # parses faster, and the second so that it accepts valid code which it would take for errors.
+    speed_up_parsing: Callable[[bytes], bytes] = bytes
+    avoid_grammar_gaps: Callable[[bytes], bytes] = bytes
     # The program without its docs according to the language's own parser, if that accepts it.
     fingerprint: Callable[[str], str | None] = lambda _: None
 
-    builtins: Callable[[], Iterable[str]] = tuple  # names that need no import
-    members_in_scope: bool = False  # whether a method sees its class's members without `this`
-    folder_in_scope: bool = False  # whether a file sees what its neighbours declare
-    bound_name: Callable[[str], str] = str  # the name that a `@bind` capture's text binds
+    signature: type[Signature] = Signature
+    docs: DocSyntax = field(default_factory=DocSyntax)
+    results: Results = field(default_factory=Results)
+    scoping: Scoping = field(default_factory=Scoping)
+    ecosystem: Ecosystem = field(default_factory=Ecosystem)
 
     @cached_property
     def grammar(self) -> tree_sitter.Language:

@@ -47,7 +47,7 @@ class Parsed:
                 symbol.bases = symbol.bases if symbol.kind == "class" else parent.bases
                 parent.members.append(symbol)
                 symbol.private |= parent.private
-                if symbol.kind == "constructor" and self.language.class_takes_params:
+                if symbol.kind == "constructor" and self.language.docs.class_lists_params:
                     parent.params = symbol.params
         return symbols
 

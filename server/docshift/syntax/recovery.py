@@ -28,14 +28,14 @@ def parse_tolerantly(real: bytes, language: Language) -> tuple[Node, list[int]]:
         check_nesting(root)
         return root
 
-    root, hidden = parse(data := language.eased(real)), list[int]()
+    root, hidden = parse(data := language.speed_up_parsing(real)), list[int]()
     if not root.has_error:
         return root, hidden
     errors = error_spans(root)
-    if (respelt := language.respelt(data)) != data:
-        candidate = parse(respelt)
+    if (rewritten := language.avoid_grammar_gaps(data)) != data:
+        candidate = parse(rewritten)
         if _size(remaining := error_spans(candidate)) <= _size(errors):
-            data, root, errors = respelt, candidate, remaining
+            data, root, errors = rewritten, candidate, remaining
     for start, end in islice(_dangling_lines(data), _MAX_TRIES if len(data) <= _MAX_BYTES else 0):
         if not errors:
             break

@@ -89,6 +89,11 @@ class Symbol:
         return f"{self.owner}.{self.name}" if self.owner else self.name
 
     @property
+    def function(self) -> "Symbol":
+        """The function whose parameters the doc lists: a class's constructor, or the symbol."""
+        return next((member for member in self.members if member.kind == "constructor"), self)
+
+    @property
     def param_names(self) -> list[str]:
         return [name for param in self.params for name in param.names]
 

@@ -54,11 +54,11 @@ def infer(
         values |= dict.fromkeys((*SECTIONS, "type_params"), False)
     if symbol and symbol.kind in _APART:
         values |= dict.fromkeys(SECTIONS, False)
-        values["params"] = not language.class_takes_params  # Those of a record or an indexer.
+        values["params"] = not language.docs.class_lists_params  # for records and indexers
         values["third_person"] = None
-        values["gap"] = symbol.kind == "class" and language.family == "python"
-        if symbol.kind == "module" and language.family == "javascript":
-            values["file_tag"] = "@file"
+        values["gap"] = symbol.kind == "class" and language.docs.gap_after_class_doc
+        if symbol.kind == "module" and language.docs.file_tags:
+            values["file_tag"] = language.docs.file_tags[0]
     for name in (field.name for field in fields(Convention)):
         if name != "style" and (winner := _elect(levels, _keys(name, symbol, style))) is not None:
             values[name] = winner

@@ -9,7 +9,6 @@ from docshift.comments.formats.styles import STYLES
 from docshift.comments.prose import first_sentence, flatten
 from docshift.config import SECTIONS
 from docshift.syntax.language import Language
-from docshift.syntax.modules import FILE_TAG
 from docshift.syntax.symbols import Comment, Symbol
 
 _WIDTHS = (72, 79, 80, 88, 100, 120)
@@ -27,8 +26,8 @@ def read_doc(symbol: Symbol, language: Language) -> tuple[Doc, Traits]:
     traits |= observe_voice(doc.summary, texts) | _observe_size(symbol.doc)
     if symbol.kind == "property":
         traits["type_tag"] = "@type {" in symbol.doc.text
-    if symbol.kind == "module" and language.family == "javascript":
-        traits["file_tag"] = next(FILE_TAG.finditer(symbol.doc.text))[0]
+    if symbol.kind == "module" and language.docs.file_tags:
+        traits["file_tag"] = language.docs.file_tag_in(symbol.doc.text)
     if doc.summary and not doc.summary.lower().startswith("{@inheritdoc"):
         traits |= _observe_sections(doc, symbol)
     for name in SECTIONS:

@@ -133,7 +133,7 @@ class EditableComment:
 
     @property
     def is_string(self) -> bool:
-        return self.source.text.endswith(('"', "'")) and self.language.name == "python"
+        return self.source.text.endswith(('"', "'")) and self.language.docs.docstrings
 
     @property
     def _margin(self) -> str:

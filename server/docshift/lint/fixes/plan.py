@@ -138,7 +138,7 @@ class _Planner:
         self, old: str, lacking: list[str], guess: str | None, reported: bool
     ) -> Iterator[Fix]:
         # `@param {string} name of the file` has no name: its first word is part of its text.
-        tagged = not self._editable.is_string and self._language.name not in ("c_sharp", "php")
+        tagged = not self._editable.is_string and not self._language.docs.names_are_marked
         nameless = tagged and _GOES_ON.match(self._entries[old].text)
         for new in dict.fromkeys(filter(None, [guess, *lacking[:_MOST_CANDIDATES]])):
             best = Safety.LIKELY if new == guess else Safety.POSSIBLE

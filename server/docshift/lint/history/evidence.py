@@ -7,7 +7,6 @@ from functools import cached_property
 from itertools import tee
 
 from docshift.analysis import types
-from docshift.analysis.parameters import function_of, takes_unnamed_block
 from docshift.analysis.renaming import calls_agree, renamed_params
 from docshift.comments.doc import Doc, entry_name
 from docshift.comments.editing.kept_words import words_in
@@ -55,7 +54,7 @@ class Version:
 
     @property
     def decorators(self) -> list[bytes]:
-        both = self.symbol, function_of(self.symbol)
+        both = self.symbol, self.symbol.function
         return [self.parsed.data[each.start : each.node.start_byte].strip() for each in both]
 
 
@@ -69,7 +68,7 @@ class Evidence:
 
     def new_name(self, name: str) -> str:
         """Give the name of the parameter that an entry describes, if only its name has changed."""
-        function, (parent, dot, key) = function_of(self.now.symbol), name.rpartition(".")
+        function, (parent, dot, key) = self.now.symbol.function, name.rpartition(".")
         # Without code, nothing shows that `timeout(seconds)` and `timeout(millis)` differ.
         bodiless = function.kind == "class" or not function.node.child_by_field_name("body")
         if bodiless or find_stub(function, self.now.parsed.lines):
@@ -77,7 +76,7 @@ class Evidence:
         for version in self._with_param(name):
             if id(version) not in self._renames:
                 then, now = version.parsed, self.now.parsed
-                swaps = renamed_params(function_of(version.symbol), function, now.language)
+                swaps = renamed_params(version.symbol.function, function, now.language)
                 agreed = swaps and calls_agree(then, now, self.now.symbol.name, swaps)
                 self._renames[id(version)] = swaps if agreed else {}
             if new := self._renames[id(version)].get(key):
@@ -118,9 +117,9 @@ class Evidence:
         return any(self._last(declares, (section, name)))
 
     def _is_still_accepted(self, name: str, then: Version) -> bool:
-        """Whether a parameter may have become Ruby's unnamed block, or a key of the options."""
+        """Whether a parameter may have become an unnamed block, or a key of the options."""
         symbol, code, word = self.now.symbol, then.parsed.code(then.symbol), re.escape(name)
-        if takes_unnamed_block(symbol, then.parsed.language) and f"&{name}" in code:
+        if then.parsed.language.signature(symbol).uses_unnamed_block() and f"&{name}" in code:
             return True
         as_key = rf"""[:.'"]{word}\b|\b{word}\s*(:|=>?)\s*{word}\b|\{{[^{{}}();]*\b{word}\s*[,}}]"""
         has_options = any(p.default == "{}" or _OPTIONS.search(p.name) for p in symbol.params)

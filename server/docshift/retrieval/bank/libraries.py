@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import sysconfig
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,22 +12,14 @@ from typing import Any
 
 from docshift.config import UNREADABLE, parse_toml, read_within
 from docshift.retrieval.search import Hit
+from docshift.syntax.languages import BY_NAME, BY_SUFFIX
 from docshift.workspace.discovery.domain import Domain
 from docshift.workspace.discovery.scan import is_test_path, scan
 
 _FILES_PER_PACKAGE = 40
 _PACKAGES = 12
-# Parts of the standard library that are plain, well documented and varied.
-_STANDARD = """
-argparse asyncio/base_events asyncio/locks asyncio/queues asyncio/streams base64 bisect calendar
-collections/__init__ concurrent/futures/_base configparser contextlib csv difflib email/message
-email/utils fnmatch ftplib functools gzip heapq http/client http/cookiejar http/server inspect
-ipaddress json/__init__ logging/__init__ logging/handlers mailbox posixpath queue random sched
-selectors shlex shutil smtplib socketserver statistics subprocess tarfile tempfile textwrap
-threading traceback urllib/parse uuid xml/etree/ElementTree
-"""
-STARTER_FAMILY = "javascript"
-_STARTERS = Path(__file__).with_name("starters")
+_STARTERS = Path(__file__).with_name("starters") / "starter.js"
+STARTER_FAMILY = BY_SUFFIX[_STARTERS.suffix].family
 
 
 @dataclass(frozen=True)
@@ -47,21 +38,22 @@ def libraries(
 
     Installed packages may be private, so they are included only if `installed` is set.
     """
-    own = _own_names(domain, own_paths)
-    if installed and family in ("python", "javascript"):
-        yield from _dependencies(domain.root, family, own)
-    if family == "python":
-        library = Path(sysconfig.get_path("stdlib"))
-        clashes = sorted({name.partition("/")[0] for name in _STANDARD.split()} & own)
-        modules = [m for m in _STANDARD.split() if m.partition("/")[0] not in clashes]
-        paths = [f"{module}.py" for module in modules if (library / f"{module}.py").is_file()]
-        if not library.is_relative_to(domain.root):
-            yield Library(library, f"bank without {clashes}", paths)
+    own, language = _own_names(domain, own_paths), BY_NAME[family]
+    if installed and (manager := language.ecosystem.package_manager):
+        yield from _dependencies(domain.root, manager, own)
+    if standard := language.ecosystem.standard_library:
+        root = standard.find_root()
+        clashes = sorted({name.partition("/")[0] for name in standard.modules} & own)
+        modules = [name for name in standard.modules if name.partition("/")[0] not in clashes]
+        paths = [module + language.suffixes[0] for module in modules]
+        if not root.is_relative_to(domain.root):
+            present = [path for path in paths if (root / path).is_file()]
+            yield Library(root, f"bank without {clashes}", present)
 
 
 def starters() -> Library:
     """Give the examples of last resort. They are JavaScript, and serve every language."""
-    return Library(_STARTERS, "bank", ["starter.js"])
+    return Library(_STARTERS.parent, "bank", [_STARTERS.name])
 
 
 def without_own_code(hits: list[Hit], domain: Domain, own_paths: list[str]) -> list[Hit]:
@@ -101,22 +93,32 @@ def _project(root: Path) -> dict[str, Any]:
     return {}
 
 
-def _dependencies(root: Path, family: str, own: set[str]) -> Iterator[Library]:
-    if family == "python":
-        active = os.environ.get("VIRTUAL_ENV")
-        environments = [path for name in (".venv", "venv") if _inside(path := root / name, root)]
-        environments += [Path(active)] if active else []
-        patterns = ("lib/python*/site-packages", "Lib/site-packages")
-        found = (site for env in environments for each in patterns for site in env.glob(each))
-        store = next((site for site in found if _inside(site, site.parents[1])), None)
-        declared = [re.split(r"[^\w-]", d)[0] for d in _listed(_project(root), "dependencies")]
-        names = [_normal(name) for name in declared]
-        if store and not names:
-            names = sorted(path.parent.name for path in store.glob("[a-z]*/__init__.py"))
-    else:
-        store = root / "node_modules" if _inside(root / "node_modules", root) else None
-        manifest = _manifest(root)
-        names = _listed(manifest, "dependencies") + _listed(manifest, "devDependencies")
+def _pip_packages(root: Path) -> tuple[Path | None, list[str]]:
+    active = os.environ.get("VIRTUAL_ENV")
+    environments = [path for name in (".venv", "venv") if _inside(path := root / name, root)]
+    environments += [Path(active)] if active else []
+    patterns = ("lib/python*/site-packages", "Lib/site-packages")
+    found = (site for env in environments for each in patterns for site in env.glob(each))
+    store = next((site for site in found if _inside(site, site.parents[1])), None)
+    declared = [re.split(r"[^\w-]", d)[0] for d in _listed(_project(root), "dependencies")]
+    names = [_normal(name) for name in declared]
+    if store and not names:
+        names = sorted(path.parent.name for path in store.glob("[a-z]*/__init__.py"))
+    return store, names
+
+
+def _npm_packages(root: Path) -> tuple[Path | None, list[str]]:
+    store = root / "node_modules" if _inside(root / "node_modules", root) else None
+    manifest = _manifest(root)
+    return store, _listed(manifest, "dependencies") + _listed(manifest, "devDependencies")
+
+
+# Each gives the folder that packages are installed in, and the names of those that a project uses.
+_PACKAGE_MANAGERS = {"pip": _pip_packages, "npm": _npm_packages}
+
+
+def _dependencies(root: Path, package_manager: str, own: set[str]) -> Iterator[Library]:
+    store, names = _PACKAGE_MANAGERS[package_manager](root)
     if store is None:
         return
     store = store.resolve()

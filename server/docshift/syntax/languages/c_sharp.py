@@ -8,11 +8,13 @@ import tree_sitter_c_sharp
 from tree_sitter import Node
 
 from docshift.syntax.declaration import declare
+from docshift.syntax.features import DocSyntax, Scoping, one_of
 from docshift.syntax.language import Language
 from docshift.syntax.leading_comments import Marker, opens_with
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope, child, field_text, parts, text, type_names
 from docshift.syntax.raises import escaping
+from docshift.syntax.signature import Signature
 from docshift.syntax.symbols import Param, Symbol
 
 _MARKER = Marker(
@@ -96,6 +98,11 @@ def _caught(clause: Node) -> tuple[list[str], str]:
     return ([field_text(declared, "type")], field_text(declared, "name")) if declared else ([], "")
 
 
+class _Signature(Signature):
+    def takes_unnamed_arguments(self, documented: set[str]) -> bool:
+        return False  # The compiler warns of an entry for one of the `params` arguments.
+
+
 C_SHARP = Language(
     name="c_sharp",
     family="c_sharp",
@@ -105,7 +112,7 @@ C_SHARP = Language(
     load_grammar=tree_sitter_c_sharp.language,
     queries=("c_sharp.scm",),
     read_symbol=_read_symbol,
-    builtins=_BUILTINS.split,
-    members_in_scope=True,
-    folder_in_scope=True,
+    signature=_Signature,
+    docs=DocSyntax(opening_marks=("///",), names_are_marked=True),
+    scoping=Scoping(one_of(_BUILTINS), members_in_scope=True, folder_in_scope=True),
 )

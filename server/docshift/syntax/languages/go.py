@@ -8,6 +8,7 @@ import tree_sitter_go
 from tree_sitter import Node
 
 from docshift.syntax.declaration import declare
+from docshift.syntax.features import DocSyntax, Scoping, one_of
 from docshift.syntax.language import Language
 from docshift.syntax.leading_comments import Marker
 from docshift.syntax.lines import Lines
@@ -90,7 +91,6 @@ GO = Language(
     load_grammar=tree_sitter_go.language,
     queries=("go.scm",),
     read_symbol=_read_symbol,
-    builtins=_BUILTINS.split,
-    folder_in_scope=True,
-    bound_name=_bound_name,
+    docs=DocSyntax(opening_marks=("//",)),
+    scoping=Scoping(one_of(_BUILTINS), folder_in_scope=True, bound_name=_bound_name),
 )

@@ -6,11 +6,13 @@ import tree_sitter_java
 from tree_sitter import Node
 
 from docshift.syntax.declaration import declare
+from docshift.syntax.features import Scoping, one_of
 from docshift.syntax.language import Language
 from docshift.syntax.leading_comments import Marker
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope, child, field_text, parts, text, type_names
 from docshift.syntax.raises import escaping
+from docshift.syntax.signature import Signature
 from docshift.syntax.symbols import Param, Symbol
 
 _MARKER = Marker(doc=r"/\*\*(?![*/])|///(?!/)", sticky=r"//\s*(noinspection|.*next.?line)")
@@ -71,6 +73,16 @@ def _caught(clause: Node) -> tuple[list[str], str]:
     return [text(each) for each in types], field_text(parameter, "name")
 
 
+class _Signature(Signature):
+    def takes_unnamed_arguments(self, documented: set[str]) -> bool:
+        return False  # Javadoc rejects an entry for one of the variable arguments.
+
+    def omissible_params(self) -> set[str]:
+        if self.symbol.node.type == "compact_constructor_declaration":
+            return set(self.symbol.param_names)  # The record's doc has them.
+        return super().omissible_params()
+
+
 JAVA = Language(
     name="java",
     family="java",
@@ -80,7 +92,6 @@ JAVA = Language(
     load_grammar=tree_sitter_java.language,
     queries=("java.scm",),
     read_symbol=_read_symbol,
-    builtins=_BUILTINS.split,
-    members_in_scope=True,
-    folder_in_scope=True,
+    signature=_Signature,
+    scoping=Scoping(one_of(_BUILTINS), members_in_scope=True, folder_in_scope=True),
 )

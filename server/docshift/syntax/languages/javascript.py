@@ -7,13 +7,14 @@ import tree_sitter_javascript
 import tree_sitter_typescript
 from tree_sitter import Node
 
+from docshift.syntax.features import DocSyntax, Ecosystem, Results, Scoping, one_of
 from docshift.syntax.language import Language
-from docshift.syntax.languages.javascript_facts import read_facts
+from docshift.syntax.languages.javascript_facts import ScriptSignature, read_facts
 from docshift.syntax.languages.javascript_types import type_from_use
-from docshift.syntax.languages.typescript_gaps import respelt
+from docshift.syntax.languages.typescript_gaps import avoid_grammar_gaps
 from docshift.syntax.leading_comments import Marker, doc_above, opens_with, placement_above
 from docshift.syntax.lines import Lines
-from docshift.syntax.modules import script_module
+from docshift.syntax.modules import module_symbol
 from docshift.syntax.nodes import Scope, comment, field_text, parts, text, type_names
 from docshift.syntax.symbols import Comment, Symbol
 
@@ -23,6 +24,10 @@ _MARKER = Marker(
         r"@ts-(ignore|expect-error)\b|\w[\w-]*-ignore(?![\w-])|[\w:]+ ignore (next|if|else)\b"
         r"|[@#]__[A-Z_]+__|\$Flow|Stryker disable next-line\b"
     ),
+)
+_DOCS = DocSyntax(
+    class_lists_params=True,
+    file_tags=("@file", "@fileoverview", "@packageDocumentation", "@module"),
 )
 _BUILTINS = """
 Array ArrayBuffer BigInt Boolean Buffer Date Error Function Infinity Intl JSON Map Math NaN Number
@@ -93,6 +98,18 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
     else:
         read_facts(symbol, scope, signature)
     return symbol
+
+
+def _read_module(root: Node, lines: Lines) -> Symbol | None:
+    """A file's doc is a comment at its top with a tag such as `@file`."""
+    code = next((n for n in root.children if n.type not in ("comment", "hash_bang_line")), None)
+    if code is None:
+        return None
+    above = [node for node in root.children if node.end_byte <= code.start_byte]
+    tagged = (n for n in above if text(n).startswith("/**") and _DOCS.file_tag_in(text(n)))
+    doc = next((comment(*node.byte_range, lines) for node in tagged), None)
+    at = lines.start(1) if above and above[0].type == "hash_bang_line" else 0
+    return module_symbol(root, lines, doc, at, "\n\n")
 
 
 def _may_be_misread(node: Node, first: Node, lines: Lines) -> bool:
@@ -242,6 +259,10 @@ def _unexported(name: str, anchor: Node, file: Scope) -> bool:
     return name not in file.texts("exported")
 
 
+def _is_html_tag(name: Node) -> bool:
+    return name.parent is not None and name.parent.type.startswith("jsx_") and text(name).islower()
+
+
 JAVASCRIPT = Language(
     name="javascript",
     family="javascript",
@@ -251,10 +272,17 @@ JAVASCRIPT = Language(
     load_grammar=tree_sitter_javascript.language,
     queries=("javascript.scm",),
     read_symbol=_read_symbol,
-    read_module=script_module,
-    class_takes_params=True,
+    read_module=_read_module,
     type_from_use=type_from_use,
-    builtins=_BUILTINS.split,
+    signature=ScriptSignature,
+    docs=_DOCS,
+    results=Results(documents_yields=True, async_wrapper="Promise", capitalized_constructors=True),
+    scoping=Scoping(
+        one_of(_BUILTINS),
+        is_markup=_is_html_tag,
+        shorthand_keys=("shorthand_property_identifier",),
+    ),
+    ecosystem=Ecosystem(linters=("prettier", "eslint"), package_manager="npm"),
 )
 TYPESCRIPT = replace(
     JAVASCRIPT,
@@ -264,7 +292,8 @@ TYPESCRIPT = replace(
     styles=("tsdoc", "jsdoc"),
     load_grammar=tree_sitter_typescript.language_typescript,
     queries=("javascript.scm", "typescript.scm"),
-    respelt=respelt,
+    avoid_grammar_gaps=avoid_grammar_gaps,
+    ecosystem=Ecosystem(linters=("prettier", "eslint", "tsdoc"), package_manager="npm"),
 )
 TSX = replace(
     TYPESCRIPT,

@@ -9,9 +9,25 @@ from tree_sitter import Node
 from docshift.syntax.languages.javascript_types import constructed, evident_type, returned_type
 from docshift.syntax.nodes import Scope, field_text, parts, text
 from docshift.syntax.raises import escaping
+from docshift.syntax.signature import Signature
 from docshift.syntax.symbols import Param, Symbol
 
 _NO_VALUE = re.compile(r"(Promise<)?(void|never|undefined)>?|asserts .*")
+
+
+class ScriptSignature(Signature):
+    methods_may_drop_params = True
+
+    def takes_unnamed_arguments(self, documented: set[str]) -> bool:
+        if super().takes_unnamed_arguments(documented):
+            return True
+        if any(param.children for param in self.symbol.params):
+            return "..." in self.source  # as in `{ size, ...rest }`
+        return self._code_matches(rb"\barguments\b")
+
+    def is_pattern(self, param: Param) -> bool:
+        """An array pattern has no keys, but its invented name is not in the source."""
+        return super().is_pattern(param) or (bool(self.source) and param.name not in self.source)
 
 
 def read_facts(symbol: Symbol, scope: Scope, signature: Node) -> None:

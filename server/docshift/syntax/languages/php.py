@@ -1,24 +1,29 @@
 """PHP's symbols and facts."""
 
+from functools import lru_cache
+
 import tree_sitter_php
 from tree_sitter import Node
 
 from docshift.syntax.declaration import declare
+from docshift.syntax.features import DocSyntax, Scoping
 from docshift.syntax.language import Language
 from docshift.syntax.leading_comments import Marker, opens_with
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope, child, field_text, parts, text, type_names
 from docshift.syntax.raises import escaping
+from docshift.syntax.signature import Signature
 from docshift.syntax.symbols import Param, Symbol
 
 _MARKER = Marker(
     doc=r"/\*\*(?![*/])",
     sticky=opens_with(r"@?phpcs:ignore\b|@codingStandardsIgnoreLine\b|@phpstan-ignore(?![\w-])"),
 )
+# Those that Pygments lacks, or reads as keywords.
 _BUILTINS = """
-$this $GLOBALS $_COOKIE $_ENV $_FILES $_GET $_POST $_SERVER $_SESSION array_is_list array_key_first
-array_key_last empty get_debug_type isset parent self static str_contains str_ends_with
-str_starts_with
+$this $GLOBALS $_COOKIE $_ENV $_FILES $_GET $_POST $_SERVER $_SESSION array array_is_list
+array_key_first array_key_last die echo empty eval exit get_debug_type isset list parent print self
+static str_contains str_ends_with str_starts_with virtual
 """
 
 
@@ -72,10 +77,24 @@ def _caught(clause: Node) -> tuple[list[str], str]:
     return [text(each) for each in types], field_text(clause, "name")
 
 
-def _builtins() -> list[str]:
-    from pygments.lexers._php_builtins import MODULES  # type: ignore[import-untyped]
+@lru_cache(maxsize=4096)
+def _is_builtin(name: str) -> bool:
+    """Pygments' lexer knows the functions of PHP and its extensions. It is slow to import."""
+    from pygments.lexers.php import PhpLexer
+    from pygments.token import Name
 
-    return [*_BUILTINS.split(), *(name for names in MODULES.values() for name in names)]
+    tokens = PhpLexer(startinline=True, disabledmodules=[]).get_tokens_unprocessed(name)
+    return name in _BUILTINS.split() or list(tokens) == [(0, Name.Builtin, name)]
+
+
+class _Signature(Signature):
+    def takes_unnamed_arguments(self, documented: set[str]) -> bool:
+        return super().takes_unnamed_arguments(documented) or self._code_matches(rb"func_get_arg")
+
+    def omissible_params(self) -> set[str]:
+        """A doc lists a typed parameter only to add to its type."""
+        typed = {param.name for param in self.symbol.params if param.type}
+        return super().omissible_params() | typed
 
 
 PHP = Language(
@@ -87,6 +106,7 @@ PHP = Language(
     load_grammar=tree_sitter_php.language_php,
     queries=("php.scm",),
     read_symbol=_read_symbol,
-    builtins=_builtins,
-    folder_in_scope=True,
+    signature=_Signature,
+    docs=DocSyntax(names_are_marked=True, refines_declared_types=True),
+    scoping=Scoping(_is_builtin, folder_in_scope=True),
 )

@@ -4,15 +4,19 @@ import ast
 import builtins
 import io
 import re
+import sysconfig
 import tokenize
 import warnings
+from pathlib import Path
 
 import tree_sitter_python
 from tree_sitter import Node
 
+from docshift.syntax.features import DocSyntax, Ecosystem, Results, Scoping, StandardLibrary
 from docshift.syntax.language import Language
 from docshift.syntax.languages.python_docstrings import docstring_use
 from docshift.syntax.languages.python_facts import (
+    PythonSignature,
     annotation,
     evident_type,
     read_fields,
@@ -34,6 +38,15 @@ _TRANSPARENT = {
     *("property", "cached_property", "setter", "deleter", "cache", "lru_cache"),
     *("dataclass", "total_ordering", "runtime_checkable"),
 }
+# Parts of the standard library that are plain, well documented and varied.
+_EXAMPLE_MODULES = """
+argparse asyncio/base_events asyncio/locks asyncio/queues asyncio/streams base64 bisect calendar
+collections/__init__ concurrent/futures/_base configparser contextlib csv difflib email/message
+email/utils fnmatch ftplib functools gzip heapq http/client http/cookiejar http/server inspect
+ipaddress json/__init__ logging/__init__ logging/handlers mailbox posixpath queue random sched
+selectors shlex shutil smtplib socketserver statistics subprocess tarfile tempfile textwrap
+threading traceback urllib/parse uuid xml/etree/ElementTree
+"""
 
 
 def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
@@ -217,9 +230,23 @@ PYTHON = Language(
     read_module=_read_module,
     line_comment="#",
     void_type="None",
-    class_takes_params=True,
-    builtins=lambda: [*dir(builtins), "__file__"],
     encoding=_encoding,
-    eased=_with_comments_joined,
+    speed_up_parsing=_with_comments_joined,
     fingerprint=_fingerprint,
+    signature=PythonSignature,
+    docs=DocSyntax(
+        opening_marks=('"""', "'''"),
+        docstrings=True,
+        gap_after_class_doc=True,
+        class_lists_params=True,
+    ),
+    results=Results(documents_yields=True),
+    scoping=Scoping(lambda name: name in vars(builtins) or name == "__file__"),
+    ecosystem=Ecosystem(
+        linters=("pydoclint", "flake8", "ruff", "pydocstyle", "black"),
+        package_manager="pip",
+        standard_library=StandardLibrary(
+            lambda: Path(sysconfig.get_path("stdlib")), tuple(_EXAMPLE_MODULES.split())
+        ),
+    ),
 )

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from docshift.syntax.nodes import field_text, parts, text
+from docshift.syntax.signature import Signature
 from docshift.syntax.symbols import Param, Symbol
 
 _RECORD_MAKERS = {"dataclass", "define", "frozen"}
-RECORD_BASES = re.compile(r"(\w+\.)?(NamedTuple|TypedDict|BaseModel|Struct)")
+_RECORD_BASES = re.compile(r"(\w+\.)?(NamedTuple|TypedDict|BaseModel|Struct)")
 _ASSIGNED = re.compile(r"(?m)^\s+self\.([^\W_]\w*)(?: *: *([^=\n]+?))? *= *([^=\s].*)")
 _EVIDENT_TYPES = {
     "true": "bool",
@@ -27,6 +28,14 @@ _EVIDENT_TYPES = {
     "tuple": "tuple",
     "expression_list": "tuple",
 }
+
+
+class PythonSignature(Signature):
+    def takes_unnamed_arguments(self, documented: set[str]) -> bool:
+        """A record such as a dataclass also takes the fields that it inherits."""
+        symbol = self.symbol
+        inherits_fields = symbol.record and not all(map(_RECORD_BASES.fullmatch, symbol.bases))
+        return inherits_fields or super().takes_unnamed_arguments(documented)
 
 
 def read_params(function: Node) -> Iterator[Param]:
@@ -84,7 +93,7 @@ def read_fields(symbol: Symbol, statements: list[Node], decorators: set[str]) ->
         named[p.name] for p in {p.name: p for p in fields + assigned}.values()
     )
     symbol.record = bool(decorators & _RECORD_MAKERS) or any(
-        map(RECORD_BASES.fullmatch, symbol.bases)
+        map(_RECORD_BASES.fullmatch, symbol.bases)
     )
     if symbol.record:
         symbol.params = tuple(field for field in fields if "init=False" not in field.default)

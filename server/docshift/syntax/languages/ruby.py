@@ -6,11 +6,13 @@ import tree_sitter_ruby
 from tree_sitter import Node
 
 from docshift.syntax.declaration import declare
+from docshift.syntax.features import DocSyntax, Results, Scoping, one_of
 from docshift.syntax.language import Language
 from docshift.syntax.leading_comments import Marker
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope, agreed, field_text, parts, text
 from docshift.syntax.raises import escaping
+from docshift.syntax.signature import Signature
 from docshift.syntax.symbols import Param, Symbol
 
 # Comments about the whole file. Ruby reads a key in any case and with `-` for `_`, and its value
@@ -145,6 +147,18 @@ def _encoding(data: bytes) -> str:
     return declared[1].decode() if declared else "utf-8"
 
 
+class _Signature(Signature):
+    def takes_unnamed_arguments(self, documented: set[str]) -> bool:
+        return bool(re.search(r"(^|[(,])\s*(\*|\.\.\.)", self.source))
+
+    def uses_unnamed_block(self) -> bool:
+        return self._code_matches(rb"\b(yield|block_given|super)\b|&\s*\)")
+
+    def omissible_params(self) -> set[str]:
+        """A block is documented with `@yield`."""
+        return super().omissible_params() | set(re.findall(r"&(\w+)", self.source))
+
+
 RUBY = Language(
     name="ruby",
     family="ruby",
@@ -156,8 +170,14 @@ RUBY = Language(
     read_symbol=_read_symbol,
     encoding=_encoding,
     line_comment="#",
-    builtins=_BUILTINS.split,
-    members_in_scope=True,
-    folder_in_scope=True,
-    bound_name=lambda written: written.lstrip(":"),
+    signature=_Signature,
+    docs=DocSyntax(opening_marks=("#",)),
+    results=Results(implicit_return=True, yield_calls_block=True),
+    scoping=Scoping(
+        one_of(_BUILTINS),
+        members_in_scope=True,
+        folder_in_scope=True,
+        shared_scopes=("module",),
+        bound_name=lambda written: written.lstrip(":"),
+    ),
 )

@@ -1,4 +1,4 @@
-"""Valid TypeScript that the grammar takes for errors, respelt at the same offsets."""
+"""Valid TypeScript that the grammar takes for errors, rewritten at the same offsets."""
 
 import re
 
@@ -17,7 +17,7 @@ _TAG_ARGUMENTS = re.compile(rb"(?<=\w)<[^<>`\n]*(?:<[^<>`\n]*>[^<>`\n]*)*>(?=`)"
 _COMMENT_LINE = re.compile(rb"[ \t]*(\*|//)")
 
 
-def respelt(data: bytes) -> bytes:
+def avoid_grammar_gaps(data: bytes) -> bytes:
     def separated(found: re.Match[bytes]) -> bytes:
         start = found.string.rfind(b"\n", 0, found.start()) + 1
         return found[0] if _COMMENT_LINE.match(found.string, start) else found[0][:-1] + b";"

@@ -10,8 +10,10 @@ from typing import Any
 from docshift.config import UNREADABLE, parse_toml, read_within
 from docshift.syntax.language import Language
 
-# For each field of `Convention`, the settings that decide it, the strongest first.
-_PYTHON: dict[str, tuple[str, ...]] = {
+_TAG_NAMES = "eslint.settings.jsdoc.tagNamePreference"
+# For each field of `Convention`, the settings that decide it, in order of precedence. Each starts
+# with the name of its linter, and counts only for the languages that list that linter.
+_SETTINGS: dict[str, tuple[str, ...]] = {
     "style": (
         "pydoclint.style",
         "flake8.style",
@@ -26,13 +28,10 @@ _PYTHON: dict[str, tuple[str, ...]] = {
         "ruff.line-length",
         "black.line-length",
         "flake8.max-line-length",
+        "prettier.printWidth",
     ),
     "param_types": ("pydoclint.arg-type-hints-in-docstring",),
     "return_types": ("pydoclint.check-return-types",),
-}
-_TAG_NAMES = "eslint.settings.jsdoc.tagNamePreference"
-_JAVASCRIPT: dict[str, tuple[str, ...]] = {
-    "width": ("prettier.printWidth",),
     "params_label": (f"{_TAG_NAMES}.param",),
     "returns_label": (f"{_TAG_NAMES}.returns",),
     "raises_label": (f"{_TAG_NAMES}.throws",),
@@ -44,16 +43,20 @@ _LABELS = ("param", "arg", "argument", "return", "returns", "throws", "exception
 def linter_rules(root: Path, folder: Path, language: Language) -> dict[str, Any]:
     """Give the fields of `Convention` that linter settings fix, the nearest folder's winning."""
     rules: dict[str, Any] = {}
-    wanted = {"python": _PYTHON, "javascript": _JAVASCRIPT}.get(language.family, {})
+    linters = language.ecosystem.linters
+    wanted = {
+        name: [key for key in keys if key.partition(".")[0] in linters]
+        for name, keys in _SETTINGS.items()
+    }
     for place in (each for each in (folder, *folder.parents) if each.is_relative_to(root)):
         settings = _read_settings(root, place)
         for name, keys in wanted.items():
             values = (_checked(name, settings[key]) for key in keys if key in settings)
             if (value := next((value for value in values if value is not None), None)) is not None:
                 rules.setdefault(name, value)
-        if language.family == "python" and any(key.startswith("pydoclint.") for key in settings):
+        if "pydoclint" in linters and any(key.startswith("pydoclint.") for key in settings):
             rules["all_or_none"] = True
-        if language.name == "typescript" and (place / "tsdoc.json").exists():
+        if "tsdoc" in linters and (place / "tsdoc.json").exists():
             rules.setdefault("style", "tsdoc")
     return rules
 

@@ -71,7 +71,7 @@ class BodyChecker:
         repo_stats = self.document.workspace.repo_stats(language)
         classes = (self.symbol.owner, *self.symbol.bases)
         free = [name for name in names.unresolved(*span) if name not in self._declared_in_folder]
-        if language.members_in_scope:
+        if language.scoping.members_in_scope:
             free = [name for name in free if not repo_stats.inherits(name, classes)]
         return free + [
             m for m in names.unknown_members(*span) if not repo_stats.inherits(m, classes)
@@ -82,7 +82,7 @@ class BodyChecker:
         """The names that other files of the folder declare, where the language shares them."""
         path, language = self.document.path, self.document.parsed.language
         declared: set[str] = set()
-        if language.folder_in_scope and path.parent.is_dir():
+        if language.scoping.folder_in_scope and path.parent.is_dir():
             files = sorted(each for each in path.parent.iterdir() if language_of(each) is language)
             for file in (each for each in files[:_MOST_FILES] if each != path):
                 with suppress(SourceError):

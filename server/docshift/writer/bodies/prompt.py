@@ -32,7 +32,7 @@ def is_fit_to_show(example: Example) -> bool:
 
 def with_summary(example: Example, language: Language) -> str:
     summary = example.doc.summary
-    if language.name == "python":
+    if language.docs.docstrings:
         return re.sub(r"(?m):$", lambda _: f':\n    """{summary}"""', example.code, count=1)
     return f"{language.line_comment} {summary}\n{example.code}"
 

@@ -8,14 +8,11 @@ from docshift.syntax.parse import Parsed
 from docshift.syntax.recovery import error_spans
 from docshift.syntax.symbols import Symbol
 
-_BLOCK = r"(?P<mark>/\*\*) ?\0 ?(\*/)?"
-# A line's content, with a zero for the cursor.
-_OPENERS = {
-    "python": r"""(?P<mark>"{3}|'{3})\0["']{0,3}""",
-    "c_sharp": r"(?P<mark>///) ?\0",
-    "go": r"(?P<mark>//) ?\0",
-    "ruby": r"(?P<mark>#) ?\0",
-}
+# What may follow an opening mark on its line, such as a closing mark that the editor added.
+# A zero stands for the cursor.
+_AFTER_QUOTES = r"""\0["']{0,3}"""
+_AFTER_MARK = {'"""': _AFTER_QUOTES, "'''": _AFTER_QUOTES, "/**": r" ?\0 ?(\*/)?"}
+_AFTER_LINE_COMMENT = r" ?\0"
 _EMPTY = {'"""': '""""""', "'''": "''''''", "/**": "/** */"}
 
 
@@ -34,10 +31,11 @@ class Opener:
 
 def typed_mark(before: str, after: str, language: Language) -> str:
     """Give the mark that opens a doc, if it is all that a line has around the cursor."""
-    found = re.fullmatch(
-        _OPENERS.get(language.family, _BLOCK), f"{before.lstrip()}\0{after.rstrip()}"
-    )
-    return found["mark"] if found else ""
+    line = f"{before.lstrip()}\0{after.rstrip()}"
+    for mark in language.docs.opening_marks:
+        if re.fullmatch(re.escape(mark) + _AFTER_MARK.get(mark, _AFTER_LINE_COMMENT), line):
+            return mark
+    return ""
 
 
 def find_opener(typed: Parsed, cursor: int, mark: str) -> Opener | None:

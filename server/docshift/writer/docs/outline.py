@@ -68,9 +68,7 @@ class Outliner:
 
     def _result(self, type_: str) -> Entry:
         symbol, type_ = self.symbol, type_ or self.convention.any_type
-        promised = (
-            self.language.family == "javascript" and symbol.asynchronous and not symbol.yields
-        )
-        if promised and not type_.startswith("Promise"):
-            type_ = f"Promise<{type_}>"
+        wrapper = self.language.results.async_wrapper
+        if wrapper and symbol.asynchronous and not symbol.yields and not type_.startswith(wrapper):
+            type_ = f"{wrapper}<{type_}>"
         return Entry(type=type_ if self.convention.return_types else "")
