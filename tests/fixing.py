@@ -20,7 +20,7 @@ def codes(root, name):
     return [f"{f.result.code} {f.result.subject}".strip() for f in findings(opened(root, name))]
 
 
-def readings(document):
+def possible_fixes(document):
     """Give the first stale symbol, and every way to fix it."""
     found = findings(document)
     failures = [finding.result for finding in found if finding.symbol is found[0].symbol]
@@ -38,7 +38,7 @@ def with_fixes(document, symbol, fixes, model=None):
 
 def fixed(root, name, model=None, unsafe=False, typed=()):
     document = opened(root, name, typed)
-    symbol, fixes = readings(document)
+    symbol, fixes = possible_fixes(document)
     (root / name).write_bytes(with_fixes(document, symbol, chosen(fixes, unsafe), model).encode())
     return (root / name).read_bytes().decode()
 

@@ -362,7 +362,7 @@ FILES = {
 
 @settings(max_examples=60)
 @given(NAMES, NAMES, st.sampled_from(list(FILES)))
-def test_any_change_of_parameters_is_mended_and_those_that_stay_keep_their_words(
+def test_any_change_of_parameters_is_fixed_and_those_that_stay_keep_their_words(
     tmp_path_factory, old, new, style
 ):
     assume(len(new) < 5)  # A doc may pick one parameter out of five.

@@ -11,7 +11,7 @@ from docshift.comments.formats.parse import parse_comment
 from docshift.errors import SourceError
 from docshift.lint.fixes.plan import Safety, chosen
 from docshift.writer.edits import apply, over_doc
-from fixing import codes, fixed, opened, readings, sides, with_fixes
+from fixing import codes, fixed, opened, possible_fixes, sides, with_fixes
 from support import git, make_repo, make_tree, parse
 
 
@@ -256,7 +256,7 @@ def test_a_result_goes_only_if_the_function_had_it_and_what_follows_it_stays(tmp
         ("point1", "point2", False),
     ],
 )
-def test_only_an_evident_slip_is_renamed_without_history(tmp_path, written, name, safe):
+def test_only_an_evident_typo_is_renamed_without_history(tmp_path, written, name, safe):
     now = python(name, f"saw({name})", f"{written}: Mine.")
     result = fixed(make_tree(tmp_path, {"a.py": now}), "a.py")
     assert result == (python(name, f"saw({name})", f"{name}: Mine.") if safe else now)
@@ -269,10 +269,10 @@ def test_even_a_guess_does_not_pick_one_of_several_entries_for_a_new_parameter(t
     assert result == python("region", "saw(region)", "region: Some words.")
 
 
-def test_each_reading_is_offered_and_a_nameless_tag_keeps_its_first_word(tmp_path):
+def test_each_alternative_is_offered_and_a_nameless_tag_keeps_its_first_word(tmp_path):
     now = "/**\n * Opens.\n * @param {string} name of the file\n */\nfunction f(path) { go(); }\n"
     document = opened(make_tree(tmp_path, {"a.js": now}), "a.js")
-    symbol, fixes = readings(document)
+    symbol, fixes = possible_fixes(document)
     assert {fix.title: fix.safety for fix in fixes} == {
         "Insert the name `path` before `name`": Safety.LIKELY,
         "Rename `name` to `path` in the doc": Safety.POSSIBLE,
@@ -429,7 +429,7 @@ def test_no_fix_loses_a_word_and_no_safe_one_moves_text_to_another_parameter(
     now = source({new_name[n]: " + 1" * (fates[n] == "replaced") for n in kept})
     root = make_tree(tmp_path_factory.mktemp("any"), {name: now.encode()})
     document = opened(root, name, [source(dict.fromkeys(old, ""))])
-    symbol, fixes = readings(document)
+    symbol, fixes = possible_fixes(document)
 
     for batch in (chosen(fixes), chosen(fixes, unsafe=True), *([fix] for fix in fixes)):
         result = with_fixes(document, symbol, batch)

@@ -12,15 +12,15 @@ from tree_sitter import Node
 from docshift.syntax.nodes import text
 
 _NAMES = ("identifier", "variable_name", "instance_variable", "shorthand_property_identifier")
-_WHOLE = ("string", "string_literal", "character_literal", "interpreted_string_literal")
+_STRINGS = ("string", "string_literal", "character_literal", "interpreted_string_literal")
 _DECLARATIONS = ("variable_declarator", "init_declarator", "var_spec", "default_parameter")
-_STEPS = ("update_expression", "postfix_unary_expression", "inc_statement", "dec_statement")
-_CHOICES = ("if_statement", "if", "unless", "elsif")
+_INCREMENTS = ("update_expression", "postfix_unary_expression", "inc_statement", "dec_statement")
+_BRANCHES = ("if_statement", "if", "unless", "elsif")
 _LOOPS = ("for", "foreach", "enhanced", "while", "do", "until")
 
 # For each name, the leaves that may have set it last.
 _Reaching = dict[str, frozenset[int]]
-# Work on a node. It yields the work to finish before it goes on, which keeps the stack flat.
+# A visit to a node. It yields its nested visits instead of calling them, to avoid deep recursion.
 _Walk = Iterator["_Walk"]
 
 
@@ -59,7 +59,7 @@ def data_flow(root: Node) -> tuple[list[Node], dict[int, Flow]]:
 
 
 def is_leaf(node: Node) -> bool:
-    return not node.child_count or node.type in _WHOLE or node.type == "variable_name"
+    return not node.child_count or node.type in _STRINGS or node.type == "variable_name"
 
 
 class _Analysis:
@@ -73,10 +73,10 @@ class _Analysis:
     def visit(self, node: Node) -> _Walk:
         if is_leaf(node):
             self._use(node)
-        elif node.type in _STEPS:
+        elif node.type in _INCREMENTS:
             self._define(node, node, True)
-        elif node.type in _CHOICES:
-            yield self._choice(node)
+        elif node.type in _BRANCHES:
+            yield self._branch(node)
         elif node.type.partition("_")[0] in _LOOPS and node.type != "do_block":
             yield self._loop(node)
         elif "assignment" in node.type or node.type in (*_DECLARATIONS, "short_var_declaration"):
@@ -114,23 +114,23 @@ class _Analysis:
             self._define(target, value, node.type not in _DECLARATIONS)
         yield from map(self.visit, rest)
 
-    def _choice(self, node: Node) -> _Walk:
+    def _branch(self, node: Node) -> _Walk:
         condition = node.child_by_field_name("condition")
-        others = node.children_by_field_name("alternative")
+        alternatives = node.children_by_field_name("alternative")
         before, outcomes = self._reaching.copy(), []
-        for each in (child for child in node.children if child not in others):
+        for each in (child for child in node.children if child not in alternatives):
             yield self.visit(each)
             before = self._reaching.copy() if each == condition else before
-        for other in [*others] if others else (None,):
+        for alternative in [*alternatives] if alternatives else (None,):
             outcomes.append(self._reaching)
             self._reaching = before.copy()
-            if other:
-                yield self.visit(other)
+            if alternative:
+                yield self.visit(alternative)
         for name, setters in (pair for outcome in outcomes for pair in outcome.items()):
             self._reaching[name] = self._reaching.get(name, frozenset()) | setters
 
     def _loop(self, node: Node) -> _Walk:
-        """Go round twice, so that the end of the body reaches its start."""
+        """Visit a loop twice, so that the end of the body reaches its start."""
         binds = _field(node, "right", "value") is not None
         outer = self._repeating
         for self._repeating in (True,) if outer else (False, True):

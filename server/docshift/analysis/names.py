@@ -31,7 +31,7 @@ class Names:
 
     @property
     def exported(self) -> set[str]:
-        """What the file declares for its neighbours. Its imports are its own."""
+        """The names that other files of the folder can see. They exclude this file's imports."""
         file = self._scopes[0]
         imported = filter(self._is_imported, file["bind"])
         shared = [
@@ -81,10 +81,10 @@ class Names:
 
     def _free_uses(self) -> Iterator[Node]:
         for scope in self._scopes:
-            other = {node.byte_range for capture in _NOT_USES for node in scope[capture]}
+            not_uses = {node.byte_range for capture in _NOT_USES for node in scope[capture]}
             visible = self._visible_from(scope)
             for node in scope["use"]:
-                if node.byte_range not in other and not self._scoping.is_markup(node):
+                if node.byte_range not in not_uses and not self._scoping.is_markup(node):
                     name = text(node)
                     if not any(name in names for names in visible) and not self._is_imported(node):
                         yield node

@@ -10,34 +10,36 @@ from docshift.syntax.nodes import text
 from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
 
-_LAYOUT = re.compile(rb"\s+|,(?=\s*[)\]}])")
+_FORMATTING = re.compile(rb"\s+|,(?=\s*[)\]}])")
 
 
 def renamed_params(old: Symbol, new: Symbol, language: Language) -> dict[str, str]:
-    """Give each old name's new one, or nothing if anything else changed, types and defaults too.
+    """Map old names to new ones. The map is empty if anything else changed, even a type.
 
-    Only variables are swapped. `wait(seconds=seconds)` and `wait(minutes=minutes)` are different
+    Only variables are renamed. `wait(seconds=seconds)` and `wait(minutes=minutes)` are different
     code, and so are `self.width = width` and `self.height = height`.
     """
     if len(old.param_names) != len(new.param_names):
         return {}
-    swaps = {a: b for a, b in zip(old.param_names, new.param_names, strict=True) if a != b}
+    renames = {a: b for a, b in zip(old.param_names, new.param_names, strict=True) if a != b}
     before = _variables(old.node, language)
-    if not swaps or not set(swaps.values()).isdisjoint(before.values()):
+    if not renames or not set(renames.values()).isdisjoint(before.values()):
         return {}  # A new name meant something else before.
     after = _variables(new.node, language)
-    same = _code(old, before, swaps, language) == _code(new, after, {}, language)
-    return swaps if same else {}
+    same = _normalized_code(old, before, renames, language) == _normalized_code(
+        new, after, {}, language
+    )
+    return renames if same else {}
 
 
-def calls_agree(old: Parsed, new: Parsed, function: str, swaps: dict[str, str]) -> bool:
+def calls_unchanged(old: Parsed, new: Parsed, function: str, renames: dict[str, str]) -> bool:
     """Whether a file still calls a function with some arguments that it passed before.
 
-    A function that only hands a parameter on is the same code whatever it is given. If every call
-    changed along with the name, the parameter may now be something else.
+    A function that only forwards a parameter has the same code whatever the parameter means. If
+    every call changed along with the name, its meaning may have changed too.
     """
     keyword = re.compile(r"(?<=[(,])\w+(?=[=:])")
-    before = {keyword.sub(lambda m: swaps.get(m[0], m[0]), a) for a in _arguments(old, function)}
+    before = {keyword.sub(lambda m: renames.get(m[0], m[0]), a) for a in _arguments(old, function)}
     after = set(_arguments(new, function))
     return not (before and after) or not before.isdisjoint(after)
 
@@ -46,7 +48,7 @@ def _arguments(parsed: Parsed, function: str) -> Iterator[str]:
     for call in re.finditer(rb"\b%s\(" % re.escape(function.encode()), parsed.data):
         bracket = parsed.root.descendant_for_byte_range(call.end() - 1, call.end())
         if bracket and bracket.parent and "argument" in bracket.parent.type:
-            yield _LAYOUT.sub(b"", bracket.parent.text or b"").decode(errors="replace")
+            yield _FORMATTING.sub(b"", bracket.parent.text or b"").decode(errors="replace")
 
 
 def _variables(function: Node, language: Language) -> dict[Node, str]:
@@ -56,21 +58,21 @@ def _variables(function: Node, language: Language) -> dict[Node, str]:
     return {node: text(node).lstrip("$@") for node in nodes if node not in others}
 
 
-def _code(
-    function: Symbol, variables: dict[Node, str], swaps: dict[str, str], language: Language
+def _normalized_code(
+    function: Symbol, variables: dict[Node, str], renames: dict[str, str], language: Language
 ) -> bytes:
-    """Give a function's code with names swapped, and without docs, comments or layout."""
+    """Give a function's code with variables renamed, and without docs, comments or formatting."""
     edits = [(*span, "") for span in _comments(function)]
     for node, name in variables.items():
         key = f"{name}:" if node.type in language.scoping.shorthand_keys else ""
-        edits.append((*node.byte_range, key + swaps.get(name, name)))
+        edits.append((*node.byte_range, key + renames.get(name, name)))
     data, origin = function.node.text or b"", function.node.start_byte
     pieces, at = [], 0
     for start, end, replacement in sorted(edits):
         if start - origin >= at:
             pieces += [data[at : start - origin], replacement.encode()]
             at = end - origin
-    return _LAYOUT.sub(b"", b"".join([*pieces, data[at:]]))
+    return _FORMATTING.sub(b"", b"".join([*pieces, data[at:]]))
 
 
 def _comments(function: Symbol) -> Iterator[tuple[int, int]]:

@@ -11,14 +11,18 @@ def folded(name: str) -> str:
 
 
 def is_typo(written: str, name: str) -> bool:
-    """Whether one long word of a name has a slip in it, as in `lenght` or `max_adress`.
+    """Whether one long word of a name is mistyped, as in `lenght` or `max_adress`.
 
     Most pairs that differ by a letter are two names: `weight` and `height`, `sync` and `async`,
     `path` and `paths`, `x1` and `x2`. So a word must keep its ends, unless two letters are swapped.
     """
-    ours, theirs = ([word.lower() for word in _WORD.findall(each)] for each in (written, name))
-    differing = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
-    if len(ours) != len(theirs) or len(differing) != 1:
+    written_words, name_words = (
+        [word.lower() for word in _WORD.findall(each)] for each in (written, name)
+    )
+    differing = [
+        pair for pair in zip(written_words, name_words, strict=False) if pair[0] != pair[1]
+    ]
+    if len(written_words) != len(name_words) or len(differing) != 1:
         return False
     short, long = sorted(differing[0], key=len)
     at = next((n for n, letter in enumerate(short) if letter != long[n]), len(short))

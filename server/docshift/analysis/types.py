@@ -11,12 +11,12 @@ _ALIASES = {
     "array": "list",
     "function": "callable",
 }
-_UNSAID = {"none", "null", "nil", "undefined", "optional", "union", "or", "of", "readonly", "void"}
-# No value of one of these is meant by another, except as `_ACCEPTS` says.
+_IGNORED = {"none", "null", "nil", "undefined", "optional", "union", "or", "of", "readonly", "void"}
+# Any two of these contradict each other, except the pairs in `_COMPATIBLE`.
 _PLAIN = {"str", "bytes", "bool", "int", "float", "number", "list", "dict", "set", "tuple"}
-_ACCEPTS = ({"number", "int"}, {"number", "float"})
+_COMPATIBLE = ({"number", "int"}, {"number", "float"})
 _MARKUP = re.compile(r":[\w:]+:(?=`)|[`~'\"]|(?:\w*[.\\])+(?=[A-Za-z_])|<(?=[^>]*$)")
-_NOTHING = re.compile(
+_VOID = re.compile(
     r"(?is)\W*(Promise\W+)?(none(type)?|void|undefined|never|n/a)\W*|asserts .*"
     r"|.{0,30}\b(nothing|no (return|value|result)|(not|n't|never) return)\b.*"
 )
@@ -26,40 +26,45 @@ _INNERMOST = re.compile(r"[\[<({][^\[\]<>(){}]*[\]>)}]")
 def names_in(type_: str) -> list[str]:
     plain = re.sub(r"\[\]", " list", _MARKUP.sub("", type_)).lower()
     names = (_ALIASES.get(name, name) for name in re.findall(r"\w+", plain))
-    return sorted({name for name in names if name not in _UNSAID})
+    return sorted({name for name in names if name not in _IGNORED})
 
 
-def is_same(said: str, declared: str) -> bool:
-    return _merged(names_in(said)) == _merged(names_in(declared))
+def is_same(documented: str, declared: str) -> bool:
+    return _with_int_as_float(names_in(documented)) == _with_int_as_float(names_in(declared))
 
 
-def is_another(said: str, declared: str) -> bool:
-    """Whether a doc gives a type, and not just one with less or more detail, nor prose."""
-    ours, theirs = _outermost(said), _outermost(declared)
-    vaguer = ours == theirs and (set(names_in(said)) == ours or set(names_in(declared)) == theirs)
-    return not vaguer and not re.search(r"\w \w", said.replace(" or ", "|"))
+def is_different(documented: str, declared: str) -> bool:
+    """Whether a doc gives another type. Prose does not, and nor does `list` for `list[int]`."""
+    in_doc, in_code = _outermost(documented), _outermost(declared)
+    either_is_bare = set(names_in(documented)) == in_doc or set(names_in(declared)) == in_code
+    only_detail_differs = in_doc == in_code and either_is_bare
+    return not only_detail_differs and not re.search(r"\w \w", documented.replace(" or ", "|"))
 
 
-def _merged(names: list[str]) -> set[str]:
+def _with_int_as_float(names: list[str]) -> set[str]:
     return set(names) - ({"int"} if "float" in names else set())
 
 
 def is_plain(type_: str) -> bool:
+    """Whether a type is one of the basic ones, such as `str` or `list[int]`."""
     return set() < _outermost(type_) <= _PLAIN
 
 
-def contradicts(said: str, declared: str) -> bool:
-    ours, theirs = _outermost(said), _outermost(declared)
-    if not (ours and theirs and ours | theirs <= _PLAIN):
+def contradicts(documented: str, declared: str) -> bool:
+    in_doc, in_code = _outermost(documented), _outermost(declared)
+    if not (in_doc and in_code and in_doc | in_code <= _PLAIN):
         return False
-    return not ours & theirs and not any(pair & ours and pair & theirs for pair in _ACCEPTS)
+    return not in_doc & in_code and not any(
+        pair & in_doc and pair & in_code for pair in _COMPATIBLE
+    )
 
 
-def is_nothing(type_: str) -> bool:
-    return bool(_NOTHING.fullmatch(type_))
+def is_void(type_: str) -> bool:
+    return bool(_VOID.fullmatch(type_))
 
 
 def _outermost(type_: str) -> set[str]:
+    """Name a type without its arguments: `list[int] | str` gives `list` and `str`."""
     text = re.sub(r"(?:\w+\.)?(?:Optional|Union)\[(.*)\]", r"\1", type_[:400])
     text = re.sub(r"(?:\([^()]*\)|[\w.]+(?:<.*>)?)(?:\[\])+", "list", text).partition(" of ")[0]
     while (shorter := _INNERMOST.sub(" ", text)) != text:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from docshift.config import SECTIONS
 
-# What one doc shows of its repository's habits, keyed by the fields of `Convention`.
+# The choices of form that one doc shows, keyed by the fields of `Convention`.
 Traits = dict[str, str | int | bool]
 
 

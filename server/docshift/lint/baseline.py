@@ -32,7 +32,7 @@ class CurrentBaseline:
 
     @property
     def warning(self) -> str:
-        more = f" and {len(self.untraced) - 1} more" * (len(self.untraced) > 1)
+        more = f" and {len(self.untraced) - 1} more" if len(self.untraced) > 1 else ""
         return (
             f"{FILE} lists {self.untraced[0]}{more}, which cannot be found or traced in git's"
             " history; after a rename, stage it or fetch more history, or run"
@@ -54,7 +54,7 @@ def read_baseline(root: Path) -> Baseline:
             raise SettingsError(f"{path}: this Docshift reads only version {FORMAT_VERSION}")
         return {name: list(map(str, keys)) for name, keys in stored["findings"].items()}
     except (*UNREADABLE, TypeError, KeyError, AttributeError) as error:
-        advice = "mend it, or delete it and run `docshift check --baseline`"
+        advice = "fix it, or delete it and run `docshift check --baseline`"
         raise SettingsError(f"{path}: not a baseline ({describe(error)}); {advice}") from error
 
 
@@ -111,11 +111,11 @@ def _follow_renames(root: Path, _stamps: object) -> CurrentBaseline:
 
 def _by_file_name(root: Path, gone: list[str], stored: Baseline) -> dict[str, str]:
     """Without history, as in a shallow clone, take the only unlisted file of the same name."""
-    namesakes = defaultdict(list)
+    by_name = defaultdict(list)
     for path in scan(root) if gone else ():
         if path not in stored:
-            namesakes[Path(path).name].append(path)
-    candidates = {path: namesakes[Path(path).name] for path in gone}
+            by_name[Path(path).name].append(path)
+    candidates = {path: by_name[Path(path).name] for path in gone}
     return {path: found[0] for path, found in candidates.items() if len(found) == 1}
 
 

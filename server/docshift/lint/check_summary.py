@@ -1,4 +1,4 @@
-"""What the index already knows of each file's docs, so that a check need read few files again."""
+"""What the index already knows of each file's docs, so that a check can skip most files."""
 
 from collections import Counter
 from pathlib import PurePosixPath
@@ -18,7 +18,7 @@ class CheckSummary:
         self._coverage: dict[str, Counter[tuple[str, bool]]] = {}
 
     def must_read(self, path: str, missing: bool) -> bool:
-        """Whether a file may have a finding. If the index has no symbols, it may be generated."""
+        """Whether a file may have a finding, or is one without symbols that may be generated."""
         language = language_of(PurePosixPath(path))
         if path not in self._with_symbols or language is None:
             return True
@@ -27,12 +27,12 @@ class CheckSummary:
             return True
         votes, settings = self._workspace.repo_stats(language).votes(), self._workspace.settings
         return any(
-            any(value is True for value, _ in tally) and is_enforced(ballot, votes, settings)
-            for ballot, tally in self._votes[path].items()
+            any(value is True for value, _ in counts) and is_enforced(key, votes, settings)
+            for key, counts in self._votes[path].items()
         )
 
     def coverage(self, path: str, parsed: Parsed | None = None) -> tuple[int, int]:
-        """Count a file's symbols that have a doc, and all of the kinds that should.
+        """Count a file's symbols that have a doc, and all those that should have one.
 
         `parsed` is needed for a file outside the index, such as a named one that git ignores.
         """

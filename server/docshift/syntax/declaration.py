@@ -1,4 +1,4 @@
-"""What the languages share in which a doc stands above a named declaration."""
+"""Code shared by the languages in which a doc stands above a named declaration."""
 
 from tree_sitter import Node
 

@@ -32,13 +32,13 @@ _NEXT_LINE = opens_with(
 
 @dataclass(frozen=True)
 class Marker:
-    """How a language tells a doc from other comments. The texts are regular expressions."""
+    """How a language tells a doc from other comments. Each string is a regular expression."""
 
     doc: str  # how a doc comment starts
-    sticky: str = _NEVER  # in a line of a directive that acts on the next line of code
-    reaches: bool = True  # whether a doc may be a blank line away
-    transparent: str = _NEVER  # a line that is no comment, but may follow a doc
-    annotation: str = _NEVER  # a line comment for a tool, which is no doc but does not end one
+    directive: str = _NEVER  # a comment for a tool that acts on the next line of code
+    allows_gap: bool = True  # whether a doc may be separated from its code by a blank line
+    skipped_line: str = _NEVER  # a line such as `#if`, which may come between a doc and its code
+    annotation: str = _NEVER  # a line comment for a tool, which may interrupt a doc
     continuation: str = _NEVER  # a line comment that belongs to an annotation just above it
 
 
@@ -47,11 +47,13 @@ def doc_above(start: int, root: Node, lines: Lines, marker: Marker) -> Comment |
     run: list[Comment] = []
     has_prose = False  # whether the run has a line that could not belong to an annotation
     for above in _comments_above(start, root, lines, marker):
-        sticks, annotates = _sticks(above, marker), re.match(marker.annotation, above.text)
-        is_doc = re.match(marker.doc, above.text) and not sticks and not annotates
+        is_directive = _is_directive(above, marker)
+        annotates = re.match(marker.annotation, above.text)
+        is_doc = re.match(marker.doc, above.text) and not is_directive and not annotates
         block = above.text.startswith("/*")
         trailing = not block and lines.before(above.start).strip()
-        if trailing or (above.gap and (run or not ((is_doc or sticks) and marker.reaches))):
+        may_have_gap = marker.allows_gap and not run and (is_doc or is_directive)
+        if trailing or (above.gap and not may_have_gap):
             break
         if is_doc and block and not run:
             return None if _STANDALONE.match(above.text) and _is_header(above) else above
@@ -60,7 +62,7 @@ def doc_above(start: int, root: Node, lines: Lines, marker: Marker) -> Comment |
             has_prose |= not re.match(marker.continuation, above.text)
         elif annotates:
             # The lines below it are its own continuation, or blank.
-            if not has_prose and (sticks or all(len(line.text) == 1 for line in run)):
+            if not has_prose and (is_directive or all(len(line.text) == 1 for line in run)):
                 run.clear()
         elif run:
             break
@@ -89,30 +91,30 @@ def placement_above(
         return Placement(cut, start, indent, "\n" + indent, "\n" + indent)
     at = start - len(before)
     above = next(_comments_above(start, root, lines, marker), None)
-    if above and not above.gap and _sticks(above, marker) and "-next-line" in above.text:
+    if above and not above.gap and _is_directive(above, marker) and "-next-line" in above.text:
         obstacle = "the code above ends in a directive for it; put that on a line of its own"
         return Placement(at, at, indent, obstacle=obstacle)
-    return Placement(at, at, indent, indent, "\n", may_add_gap=marker.reaches)
+    return Placement(at, at, indent, indent, "\n", may_add_gap=marker.allows_gap)
 
 
 def _above_directives(start: int, root: Node, lines: Lines, marker: Marker) -> int:
-    """Move a start up over comments on its own line, and over its topmost next-line directive.
+    """Give where a new doc goes: above any comments on the code's line, and above its directives.
 
     A directive's reason may wrap onto further comments, and some tools look past blank lines.
     """
-    must_pass = bool(lines.before(start).strip())
+    must_move = bool(lines.before(start).strip())
     for above in _comments_above(start, root, lines, marker):
-        sticks = _sticks(above, marker)
-        is_header = above.text.startswith("/**") and not sticks and not must_pass
-        if is_header or (above.gap and not (sticks and marker.reaches)):
+        is_directive = _is_directive(above, marker)
+        is_header = above.text.startswith("/**") and not is_directive and not must_move
+        if is_header or (above.gap and not (is_directive and marker.allows_gap)):
             break
-        must_pass |= sticks
-        if must_pass and not lines.before(above.start).strip():
-            start, must_pass = above.start, False
+        must_move |= is_directive
+        if must_move and not lines.before(above.start).strip():
+            start, must_move = above.start, False
     return start
 
 
-def _sticks(found: Comment, marker: Marker) -> bool:
+def _is_directive(found: Comment, marker: Marker) -> bool:
     """Whether a comment is a directive for the next line, which no doc may separate from it."""
     rows = found.text.splitlines()
     if len(rows) > 1 and re.match(marker.doc, found.text):
@@ -122,7 +124,7 @@ def _sticks(found: Comment, marker: Marker) -> bool:
         # ESLint reads a block's first words, and TypeScript its last line.
         worded = [row for row in rows if row.strip("/* \t")]
         rows = worded[:1] + worded[-1:]
-    return any(re.search(marker.sticky, row) or re.match(_NEXT_LINE, row) for row in rows)
+    return any(re.search(marker.directive, row) or re.match(_NEXT_LINE, row) for row in rows)
 
 
 def _comments_above(start: int, root: Node, lines: Lines, marker: Marker) -> Iterator[Comment]:
@@ -137,7 +139,7 @@ def _comments_above(start: int, root: Node, lines: Lines, marker: Marker) -> Ite
         if node and "comment" in node.type:
             start = node.start_byte
             yield comment(start, end, lines)
-        elif end and re.match(marker.transparent, lines.before(end).decode(errors="replace")):
+        elif end and re.match(marker.skipped_line, lines.before(end).decode(errors="replace")):
             start = end - len(lines.before(end))
         else:
             return

@@ -12,7 +12,7 @@ MAX_BYTES = 10 * 2**20
 MAX_LINE = 8_000_000  # bytes, which leaves room for an embedded asset
 MAX_ON_A_LINE = 2000  # functions and classes
 MAX_DEPTH = 5000  # of the syntax tree, in which a chain of operators or calls also nests
-MAX_LOOSE = 20_000  # pieces that one syntax error leaves side by side
+MAX_ERROR_CHILDREN = 20_000  # nodes that one syntax error leaves unparsed
 MAX_ENTRIES = 1000  # of one doc
 
 
@@ -42,7 +42,7 @@ def check_nesting(root: Node) -> None:
         node, depth = pending.pop()
         if depth > MAX_DEPTH:
             raise SourceError(f"its code is nested past the limit of {MAX_DEPTH:,} levels")
-        if node.is_error and node.child_count > MAX_LOOSE:
+        if node.is_error and node.child_count > MAX_ERROR_CHILDREN:
             raise SourceError("a syntax error leaves too much open")
         # A subtree is no deeper than it is large, so few need a visit.
         pending += [(n, depth + 1) for n in node.children if depth + n.descendant_count > MAX_DEPTH]

@@ -65,9 +65,8 @@ class Lines:
 
     def position(self, offset: int, encoding: str) -> tuple[int, int]:
         codec, size = _UNITS[encoding]
-        return self.line_at(offset), len(
-            self.before(offset).decode(errors="ignore").encode(codec)
-        ) // size
+        units = self.before(offset).decode(errors="ignore").encode(codec)
+        return self.line_at(offset), len(units) // size
 
 
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}

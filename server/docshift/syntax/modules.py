@@ -7,7 +7,7 @@ from docshift.syntax.symbols import Comment, Placement, Symbol
 
 
 def module_symbol(root: Node, lines: Lines, doc: Comment | None, at: int, gap: str) -> Symbol:
-    """`at` is the start of the line where a doc would go, with `gap` before the code."""
+    """Give the file's symbol. A new doc would go at the offset `at`, followed by `gap`."""
     placement = Placement(doc.start, doc.end, "") if doc else Placement(at, at, "", "", gap)
     start = doc.start if doc else at
     symbol = Symbol(

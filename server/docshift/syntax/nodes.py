@@ -37,7 +37,7 @@ class Scope:
 
 
 def text(node: Node | None) -> str:
-    """In broken code, a grammar can end a node inside a character."""
+    """Give a node's source. In broken code, a node can end in the middle of a character."""
     return node.text.decode(errors="replace") if node and node.text else ""
 
 
@@ -47,7 +47,7 @@ def field_text(node: Node, name: str) -> str:
 
 
 def parts(node: Node | None) -> list[Node]:
-    """List a node's named children, less comments."""
+    """List a node's named children, without comments."""
     return [each for each in node.named_children if not each.is_extra] if node else []
 
 
@@ -61,8 +61,8 @@ def type_names(node: Node, *clauses: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\b[A-Z][\w$]*", re.sub(r"<[^<>]*>", "", written)))
 
 
-def agreed(values: Iterable[str]) -> str:
-    """Give the value that all share, or nothing."""
+def common_value(values: Iterable[str]) -> str:
+    """Give the one value that all the items have, or an empty string if they differ."""
     distinct = set(values)
     return distinct.pop() if len(distinct) == 1 else ""
 

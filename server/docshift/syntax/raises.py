@@ -20,7 +20,7 @@ class _Handler:
     guarded: range
 
 
-def escaping(
+def uncaught_exceptions(
     scope: Scope,
     raised: Callable[[Node], list[str]],
     caught: Callable[[Node], tuple[list[str], str]],
@@ -33,24 +33,26 @@ def escaping(
     """
     handlers = []
     for node in scope["handler"]:
-        attempt = node.parent or node
-        first = next(child for child in attempt.children if child.type == node.type)
-        guarded = range(attempt.start_byte, first.start_byte)
+        try_statement = node.parent or node
+        first = next(child for child in try_statement.children if child.type == node.type)
+        guarded = range(try_statement.start_byte, first.start_byte)
         handlers.append(_Handler(node, *caught(node), guarded))
 
-    sites, passing_on = [], []
+    sites, reraising = [], []
     for node in scope["raise"]:
         names = raised(node)
         around = (h for h in reversed(handlers) if node.start_byte in range(*h.node.byte_range))
         if handler := next((h for h in around if names in ([""], [h.alias])), None):
             names = handler.types
-            passing_on.append(handler)
+            reraising.append(handler)
         sites += [(name, node.start_byte) for name in names if _TYPE_NAME.fullmatch(name)]
 
-    def stops(handler: _Handler, name: str) -> bool:
+    def catches(handler: _Handler, name: str) -> bool:
         if not handler.types:
-            return handler not in passing_on
+            return handler not in reraising
         return name in handler.types or any(map(catch_all.fullmatch, handler.types))
 
-    left = (n for n, at in sites if not any(at in h.guarded and stops(h, n) for h in handlers))
-    return tuple(dict.fromkeys(left))
+    uncaught = (
+        n for n, at in sites if not any(at in h.guarded and catches(h, n) for h in handlers)
+    )
+    return tuple(dict.fromkeys(uncaught))

@@ -19,7 +19,7 @@ class Param:
     default: str = ""
     optional: bool = False
     prefix: str = ""  # `*`, `**` or `...`
-    evident_type: str = ""  # what the default value shows, where nothing is declared
+    evident_type: str = ""  # inferred from the default value
     children: tuple["Param", ...] = ()
 
     @property
@@ -77,7 +77,7 @@ class Symbol:
     yields: bool = False
     raises: tuple[str, ...] = ()
     asynchronous: bool = False
-    wrapped: bool = False  # by a decorator that may change what it takes or returns
+    wrapped: bool = False  # has a decorator that may change what it takes or returns
     # What the program does with the doc: shows it as "help", or parses it as a "grammar" rule.
     doc_use: str = ""
     node: Node = field(init=False, repr=False, compare=False)
@@ -113,7 +113,7 @@ class Symbol:
 
     @property
     def void(self) -> bool:
-        """Whether it is a function that gives nothing back."""
+        """Whether it is a function that neither returns nor yields a value."""
         return not (
             self.returns
             or self.yields

@@ -1,4 +1,4 @@
-"""Docs in Java, Go, Ruby, PHP and C#, judged where possible by the language's own tool."""
+"""Docs in Java, Go, Ruby, PHP and C#, checked where possible by the language's own tool."""
 
 import subprocess
 

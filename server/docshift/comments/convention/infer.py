@@ -12,26 +12,33 @@ from docshift.config import FUNCTION_SECTIONS, SECTIONS
 from docshift.syntax.language import Language
 from docshift.syntax.symbols import Symbol
 
-# For each ballot, how many docs showed each value.
+# For each vote key, such as "width" or "params:method", how many docs showed each value.
 Votes = Mapping[str, Counter[Any]]
 
-_QUORUM = 5
-_AGREEING = 3  # are enough where nothing disagrees
+_MIN_VOTES = 5  # that a file or folder needs to decide a trait for itself
+_MIN_UNANIMOUS_VOTES = 3
+# Traits that are counted apart: for each kind of symbol, for annotated and unannotated functions,
+# and for each style.
 _BY_KIND = {*SECTIONS, "void_returns", "type_tag", "gap", "one_line", "third_person"}
 _BY_ANNOTATION = {"param_types", "return_types"}
-# These mean something else in each style.
 _BY_STYLE = {"params_label", "returns_label", "raises_label", "blank_between_sections", "hyphen"}
-# Kinds whose docs say nothing about how functions are documented.
-_APART = ("class", "namespace", "module", "property", "setter")
+# The docs of these kinds say nothing about how functions are documented.
+_NOT_FUNCTIONS = ("class", "namespace", "module", "property", "setter")
+_NO_SECTIONS = dict.fromkeys((*SECTIONS, "void_returns"), False)
 
 
 def trait_votes(traits: Traits, symbol: Symbol) -> list[tuple[str, Any]]:
-    """List the ballots that one doc votes on, each with its vote."""
+    """List one doc's votes, as pairs of a vote key and a value."""
     style = str(traits.get("style", ""))
-    if symbol.doc_use:  # Help has no sections, whatever other docs have.
-        traits = {name: value for name, value in traits.items() if name not in SECTIONS}
-    most = 1 if symbol.kind == "module" else None  # A file's doc is a form of its own.
-    return [(k, value) for name, value in traits.items() for k in _keys(name, symbol, style)[:most]]
+    votes: list[tuple[str, Any]] = []
+    for name, value in traits.items():
+        if symbol.doc_use and name in SECTIONS:
+            continue  # Help text has no sections, whatever other docs have.
+        keys = _vote_keys(name, symbol, style)
+        if symbol.kind == "module":
+            keys = keys[:1]  # A file's doc has no say in how other docs look.
+        votes += [(key, value) for key in keys]
+    return votes
 
 
 def infer(
@@ -42,49 +49,67 @@ def infer(
 ) -> Convention:
     """Choose the convention for a symbol.
 
-    Each of `levels` includes the one before it: file, folder, repository. `fixed` beats them.
+    `levels` are the votes of the file, its folder and the repository, each of which includes the
+    one before it. `fixed` holds the values from settings and linters, which override the votes.
     """
     fixed = fixed or {}
-    voted = _elect(levels, ["style"])
-    style = fixed.get("style") or (voted if voted in language.styles else language.styles[0])
+    is_function = not (symbol and symbol.kind in _NOT_FUNCTIONS)
+    voted_style = _winner(levels, ["style"])
+    style = fixed.get("style") or (
+        voted_style if voted_style in language.styles else language.styles[0]
+    )
+
+    # Each step overrides those before it: defaults, votes, and then fixed values.
     values: dict[str, Any] = {"attributes": False, **STYLES[style].defaults}
-    # Where docs go without sections, so does a section that has had no vote of its own.
-    never_sectioned = voted is None and _elect(levels, ["period"]) is not None
-    if never_sectioned or _elect(levels, ["params"]) is False:
+    if _omits_sections(levels):
         values |= dict.fromkeys((*SECTIONS, "type_params"), False)
-    if symbol and symbol.kind in _APART:
-        values |= dict.fromkeys(SECTIONS, False)
-        values["params"] = not language.docs.class_lists_params  # for records and indexers
-        values["third_person"] = None
-        values["gap"] = symbol.kind == "class" and language.docs.gap_after_class_doc
-        if symbol.kind == "module" and language.docs.file_tags:
-            values["file_tag"] = language.docs.file_tags[0]
-    for name in (field.name for field in fields(Convention)):
-        if name != "style" and (winner := _elect(levels, _keys(name, symbol, style))) is not None:
+    if symbol and not is_function:
+        values |= _non_function_defaults(language, symbol)
+    for name in (field.name for field in fields(Convention) if field.name != "style"):
+        if (winner := _winner(levels, _vote_keys(name, symbol, style))) is not None:
             values[name] = winner
-    if fixed.get("all_or_none") and not (symbol and symbol.kind in _APART):
-        whole = values.get("params", True)
-        values |= dict.fromkeys(FUNCTION_SECTIONS if whole else (*SECTIONS, "void_returns"), whole)
-    values |= {name: value for name, value in fixed.items() if _applies(name, value, symbol)}
+    if fixed.get("all_or_none") and is_function:
+        if values.get("params", True):
+            values |= dict.fromkeys(FUNCTION_SECTIONS, True)
+        else:
+            values |= _NO_SECTIONS
+    for name, value in fixed.items():
+        # A setting that asks for a section asks for it only on functions.
+        if is_function or not (name in FUNCTION_SECTIONS and value):
+            values[name] = value
+
     if values.get("type_tag") and style == "jsdoc" and "returns" not in fixed:
         values |= {"returns": True, "return_types": True, "return_text": False}
         values["returns_label"] = "type"
     if "style" not in fixed and not any(values.get(name, True) for name in SECTIONS):
         style = next((name for name in language.styles if STYLES[name].plain), style)
     if STYLES[style].plain or (symbol and symbol.doc_use):
-        values |= dict.fromkeys((*SECTIONS, "void_returns"), False)
+        values |= _NO_SECTIONS
     return Convention(**{**values, "style": style})
 
 
-def _applies(name: str, value: object, symbol: Symbol | None) -> bool:
-    """Asking for a section asks for it on functions, not on classes and properties too."""
-    return not (symbol and symbol.kind in _APART and name in FUNCTION_SECTIONS and value)
+def _omits_sections(levels: Sequence[Votes]) -> bool:
+    """Whether existing docs leave out their parameters, or never have any section at all."""
+    has_summaries = _winner(levels, ["period"]) is not None
+    has_sections = _winner(levels, ["style"]) is not None
+    return (has_summaries and not has_sections) or _winner(levels, ["params"]) is False
 
 
-def _keys(name: str, symbol: Symbol | None, style: str) -> list[str]:
-    """List a trait's ballots, the most specific first."""
+def _non_function_defaults(language: Language, symbol: Symbol) -> dict[str, Any]:
+    values: dict[str, Any] = dict.fromkeys(SECTIONS, False)
+    # Where a class does not borrow its constructor's parameters, they are its own, as a record's.
+    values["params"] = not language.docs.class_lists_params
+    values["third_person"] = None
+    values["gap"] = symbol.kind == "class" and language.docs.gap_after_class_doc
+    if symbol.kind == "module" and language.docs.file_tags:
+        values["file_tag"] = language.docs.file_tags[0]
+    return values
+
+
+def _vote_keys(name: str, symbol: Symbol | None, style: str) -> list[str]:
+    """List the keys under which a trait is counted, the most specific first."""
     if symbol and symbol.kind == "module":
-        return [f"{name}:module", *[name] * (name in ("quotes", "width"))]
+        return [f"{name}:module", name] if name in ("quotes", "width") else [f"{name}:module"]
     if symbol and symbol.record and name in SECTIONS:
         return [f"{name}:record"]
     if name in _BY_STYLE:
@@ -92,22 +117,28 @@ def _keys(name: str, symbol: Symbol | None, style: str) -> list[str]:
     if symbol and name in _BY_ANNOTATION:
         return [f"{name}:{'annotated' if symbol.annotated else 'bare'}", name]
     if symbol and name in _BY_KIND:
-        if symbol.kind in _APART:
+        if symbol.kind in _NOT_FUNCTIONS:
             return [f"{name}:{symbol.kind}"]
         return [f"{name}:{'private' if symbol.private else symbol.kind}", name]
     return [name]
 
 
-def _elect(levels: Sequence[Votes], keys: list[str]) -> Any:
-    """Give the winner of the nearest ballot with a quorum, or else of the broadest one."""
-    tallies = [votes[key] for key in keys for votes in levels if key in votes]
-    if not tallies:
+def _winner(levels: Sequence[Votes], keys: list[str]) -> Any:
+    """Give the most common value at the nearest level with enough votes, or else the broadest.
+
+    Every level is tried for one key before the next key. With no votes at all, give None.
+    """
+    counts = [votes[key] for key in keys for votes in levels if key in votes]
+    if not counts:
         return None
-    if keys == ["width"]:  # The limit is what nearly all lines stay within.
-        widths = next((sorted(each.elements()) for each in tallies if each.total() >= _QUORUM), [])
+    if keys == ["width"]:  # The limit is the width that nine docs in ten stay within.
+        widths = next(
+            (sorted(each.elements()) for each in counts if each.total() >= _MIN_VOTES), []
+        )
         return widths[len(widths) * 9 // 10] if widths else None
-    quorate = (
-        each for each in tallies if each.total() >= (_QUORUM if len(each) > 1 else _AGREEING)
-    )
-    tally = next(quorate, tallies[-1])
-    return max(tally, key=lambda value: (tally[value], str(value)))
+    deciding = next(filter(_has_enough_votes, counts), counts[-1])
+    return max(deciding, key=lambda value: (deciding[value], str(value)))
+
+
+def _has_enough_votes(counts: Counter[Any]) -> bool:
+    return counts.total() >= (_MIN_VOTES if len(counts) > 1 else _MIN_UNANIMOUS_VOTES)

@@ -1,4 +1,4 @@
-"""Read an existing doc: what it says, and what it shows of the repository's habits."""
+"""Read an existing doc: what it says, and the traits of its form."""
 
 from dataclasses import replace
 
@@ -18,11 +18,11 @@ def read_doc(symbol: Symbol, language: Language) -> tuple[Doc, Traits]:
     """Give a symbol's doc, each text cut to its first sentence, and the doc's traits."""
     if symbol.doc is None:
         return Doc(), {}
-    existing, plain = parse_comment(symbol.doc, language), STYLES[language.styles[0]].unescape
+    existing, unescape = parse_comment(symbol.doc, language), STYLES[language.styles[0]].unescape
     doc, traits = existing.doc, existing.traits
-    doc.summary = first_sentence(plain(doc.summary))
+    doc.summary = first_sentence(unescape(doc.summary))
 
-    texts = [flatten(plain(entry.text)) for entry in doc.params + doc.returns]
+    texts = [flatten(unescape(entry.text)) for entry in doc.params + doc.returns]
     traits |= observe_voice(doc.summary, texts) | _observe_size(symbol.doc)
     if symbol.kind == "property":
         traits["type_tag"] = "@type {" in symbol.doc.text
@@ -32,7 +32,9 @@ def read_doc(symbol: Symbol, language: Language) -> tuple[Doc, Traits]:
         traits |= _observe_sections(doc, symbol)
     for name in SECTIONS:
         entries = doc.section(name)
-        entries[:] = [replace(entry, text=first_sentence(plain(entry.text))) for entry in entries]
+        entries[:] = [
+            replace(entry, text=first_sentence(unescape(entry.text))) for entry in entries
+        ]
     return doc, traits
 
 

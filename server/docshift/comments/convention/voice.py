@@ -53,7 +53,7 @@ def observe_voice(summary: str, entries: list[str]) -> Traits:
 
 def voice_summary(text: str, convention: Convention) -> str:
     if convention.starts_with_name:  # The name keeps its case, and is the verb's subject.
-        return text.rstrip(".") + "." * convention.period
+        return text.rstrip(".") + ("." if convention.period else "")
     moods = _TO_THIRD if convention.third_person else _TO_IMPERATIVE
     opening = _OPENING.match(text)
     if opening and convention.third_person is not None and (verb := moods.get(opening[1].lower())):
@@ -76,4 +76,4 @@ def _punctuate(text: str, capital: bool, period: bool) -> str:
         text = (text[0].upper() if capital else text[0].lower()) + text[1:]
     if not text or text.endswith(("...", "?")):
         return text
-    return text.rstrip(".!") + "." * period
+    return text.rstrip(".!") + ("." if period else "")

@@ -1,1 +1,1 @@
-"""Edit an existing doc, keeping every word that an edit does not name."""
+"""Edit an existing doc, keeping every word that an edit does not mean to change."""

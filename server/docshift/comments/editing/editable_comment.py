@@ -19,9 +19,10 @@ from docshift.syntax.symbols import Comment
 
 @dataclass
 class EditableComment:
-    """The entries of `doc` know their rows, until a row is added or deleted. Then call `verified`.
+    """A comment's rows, and the doc that was parsed from them.
 
-    An edit says what it does to people's text in `dropped`, `removed` and `renamed`.
+    An edit records the text that it means to change in `dropped`, `removed` and `renamed`. Adding
+    or deleting a row outdates the row numbers in `doc`, so call `verified` before the next edit.
     """
 
     source: Comment
@@ -109,14 +110,14 @@ class EditableComment:
         first, last, rows = self._lines[0], self._lines[-1], list(self.rows)
         block = first.before.startswith("/*")
         if len(self._lines) == 1 and len(rows) > 1 and (block or self.is_string):
-            # A doc of one line opens out.
-            opening = [Line("/**", "", self.ending)] * block
-            last = Line(self.source.indent + " " * block, "", last.after.strip())
-            rows = [
-                *opening,
-                *(self._inner(r) if block or r is not rows[0] else r for r in rows),
-                last,
-            ]
+            # A one-line doc has grown, so its delimiters move to lines of their own.
+            closing = last.after.strip()
+            if block:
+                last = Line(self.source.indent + " ", "", closing)
+                rows = [Line("/**", "", self.ending), *map(self._inner, rows), last]
+            else:  # A docstring's text still starts on its first line.
+                last = Line(self.source.indent, "", closing)
+                rows = [*(row if row is rows[0] else self._inner(row) for row in rows), last]
             first = rows[0]
         pieces = []
         for number, row in enumerate(rows):
@@ -127,7 +128,7 @@ class EditableComment:
         return replace(self.source, text="".join(pieces))
 
     def _inner(self, row: Line) -> Line:
-        """Give a row as it would be anywhere but first, where it follows the delimiter."""
+        """Give a row the margin of an inner line, if it has the opening delimiter instead."""
         opens = row.before == self._lines[0].before and row.before != self._margin
         return replace(row, before=self._margin) if opens and row.text else row
 

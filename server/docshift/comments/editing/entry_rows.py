@@ -30,7 +30,7 @@ def depth(text: str) -> int:
 
 
 def heading_of(texts: list[str], entry: Entry, style: str) -> range:
-    """Give the rows of the heading above an entry or, where there are none, its first."""
+    """Give the rows of the heading above an entry, or its own first row if it has no heading."""
     start = entry.lines.start
     if style == "numpy":
         rule = next(n for n in range(start, 0, -1) if re.fullmatch(r"\s*[-=]{3,}", texts[n]))
@@ -43,7 +43,7 @@ def heading_of(texts: list[str], entry: Entry, style: str) -> range:
 
 
 def loose_rows(editable: EditableComment, last: int) -> range:
-    """Give the prose directly under an entry's last row, which may be the entry's after all."""
+    """Give the prose directly under an entry's last row, which may belong to the entry."""
     texts, stop = editable.joined.lines, last + 1
     while stop < len(texts) and (text := texts[stop].strip()) and stop not in editable.entry_starts:
         underlined = re.fullmatch(r"\s*[-=]{3,}", "".join(texts[stop + 1 : stop + 2]))

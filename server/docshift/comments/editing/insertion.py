@@ -65,45 +65,53 @@ def add_entry(
     section: str,
     entry: Entry,
     earlier: Sequence[str],
-    form: Convention,
+    convention: Convention,
     encoding: str,
 ) -> None:
     """Put an entry after those of the `earlier` parameters, or at its section's end."""
-    style, alone = STYLES[form.style], Doc()
+    style, alone = STYLES[convention.style], Doc()
     alone.section(section).append(entry)
     if style.render is None:
         raise SourceError("its style has no sections")
     sections = style.render(
-        escaped(alone, form, encoding), form, inner_width(form, editable.source.indent)
+        escaped(alone, convention, encoding),
+        convention,
+        inner_width(convention, editable.source.indent),
     )
-    lines = tabbed(list(chain.from_iterable(sections)), form, editable.source.indent)
-    if not (peers := [each for each in editable.doc.section(section) if rows_of(each)]):
-        _add_section(editable, section, lines, form)
+    lines = tabbed(list(chain.from_iterable(sections)), convention, editable.source.indent)
+    if not (siblings := [each for each in editable.doc.section(section) if rows_of(each)]):
+        _add_section(editable, section, lines, convention)
         return
-    lines, texts = lines[HEADING_ROWS.get(form.style, 0) :], editable.texts
-    before = [p for p in peers if section != "params" or _is_among(p.name, earlier, entry.name)]
+    lines, texts = lines[HEADING_ROWS.get(convention.style, 0) :], editable.texts
+    before = [
+        p for p in siblings if section != "params" or _comes_before(p.name, earlier, entry.name)
+    ]
     at = (
         row_after(editable, max(max(rows_of(p)) for p in before))
         if before
-        else min(rows_of(peers[0]))
+        else min(rows_of(siblings[0]))
     )
-    example = texts[min(rows_of(peers[0]))]
+    example = texts[min(rows_of(siblings[0]))]
     lines = [example[: indent_of(example)] + line[indent_of(lines[0]) :] for line in lines]
-    spaced = len(peers) > 1 and not texts[peers[1].lines.start - 1]
-    editable.insert(at, [""] * (spaced and bool(before)) + lines + [""] * (spaced and not before))
+    spaced = len(siblings) > 1 and not texts[siblings[1].lines.start - 1]
+    if spaced:
+        lines = ["", *lines] if before else [*lines, ""]
+    editable.insert(at, lines)
 
 
 def replace_summary(
-    editable: EditableComment, summary: str, form: Convention, encoding: str
+    editable: EditableComment, summary: str, convention: Convention, encoding: str
 ) -> None:
     """Replace the first sentence. What follows it on its last line stays."""
     texts, start = editable.texts, editable.body.start
-    lines = summary_lines(escaped(Doc(summary), form, encoding), form, editable.source.indent)
-    if form.style == "xmldoc":
+    lines = summary_lines(
+        escaped(Doc(summary), convention, encoding), convention, editable.source.indent
+    )
+    if convention.style == "xmldoc":
         lines = [line for each in lines if (line := re.sub("</?summary>", "", each))]
     if not (old := first_sentence(editable.doc.summary)):
         editable.insert(
-            start, lines if form.style != "xmldoc" else ["<summary>", *lines, "</summary>"]
+            start, lines if convention.style != "xmldoc" else ["<summary>", *lines, "</summary>"]
         )
         return
     whole = "\n".join(texts)
@@ -119,13 +127,13 @@ def replace_summary(
 
 
 def _add_section(
-    editable: EditableComment, section: str, lines: list[str], form: Convention
+    editable: EditableComment, section: str, lines: list[str], convention: Convention
 ) -> None:
     place, texts, doc = SECTIONS.index(section), editable.texts, editable.doc
     above = [n for s in SECTIONS[:place] for e in doc.section(s) for n in rows_of(e)]
     below = [e for s in SECTIONS[place + 1 :] for e in doc.section(s) if e.lines]
-    between = [""] * (form.blank_between_sections or form.style in HEADING_ROWS)
-    others = [
+    between = [""] if convention.blank_between_sections or convention.style in HEADING_ROWS else []
+    other_sections = [
         n
         for n in editable.body[1:]
         if _OTHER_SECTION.match(texts[n]) and n not in editable.examples
@@ -133,14 +141,20 @@ def _add_section(
     if above:
         editable.insert(row_after(editable, max(above)), between + lines)
     elif below:
-        editable.insert(min(heading_of(texts, e, form.style).start for e in below), lines + between)
-    elif others and form.style != "xmldoc":
-        editable.insert(others[0] - texts[others[0]].lstrip().startswith("-"), lines + between)
+        editable.insert(
+            min(heading_of(texts, e, convention.style).start for e in below), lines + between
+        )
+    elif other_sections and convention.style != "xmldoc":
+        is_underline = texts[other_sections[0]].lstrip().startswith("-")
+        editable.insert(
+            other_sections[0] - 1 if is_underline else other_sections[0], lines + between
+        )
     else:
-        editable.insert(editable.body.stop, [""] * form.blank_before_sections + lines)
+        blank = [""] if convention.blank_before_sections else []
+        editable.insert(editable.body.stop, blank + lines)
 
 
-def _is_among(name: str, earlier: Sequence[str], new: str) -> bool:
+def _comes_before(name: str, earlier: Sequence[str], new: str) -> bool:
     """The keys of an earlier parameter come earlier too, unless they are the new key's siblings."""
     parent = name.partition(".")[0]
     known = name in earlier or name.startswith("<")

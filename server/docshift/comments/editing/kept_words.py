@@ -1,4 +1,4 @@
-"""The rule that every edit of a doc must pass: it keeps the words that it does not name."""
+"""The rule that every edit of a doc must pass: it loses no word that it did not mean to."""
 
 import re
 from collections import Counter
@@ -15,5 +15,5 @@ def require_kept(old: str, new: str, dropped: Iterable[str]) -> None:
     """Refuse a new text that has any word less often than the old, apart from those `dropped`."""
     lost = Counter(words_in(old)) - Counter(words_in(" ".join([new, *dropped])))
     if lost:
-        sample = " ".join(list(lost)[:6]) + " ..." * (len(lost) > 6)
+        sample = " ".join(list(lost)[:6]) + (" ..." if len(lost) > 6 else "")
         raise SourceError(f"the edit would lose words of the doc: {sample}")

@@ -14,7 +14,7 @@ _CODE_SPAN = re.compile(
 # Not a member, tag, call or part of a path, and not the keyword of another function's argument.
 _NAME = re.compile(r"(?<![\w.#@/\\-])(?<!->)(?<!::)\$?(\w+)(?![\w(/-])")
 _OTHER_USE = re.compile(r"\"[^\"]*\"|'[^']*'|[(,]\s*\w+\s*=(?!=)")
-# Spelt as no English word is, or compared with a constant.
+# A word that looks like code: `$size`, `max_size`, `maxSize`, or `size is None`.
 _AS_A_NAME = re.compile(
     r"\$|\w*([^\W_]_[^\W_]|[a-z][A-Z])|\w+ is (not )?\W*(?i:true|false|none|null|nil)\b"
 )
@@ -32,22 +32,22 @@ def mentions(
     A plain word in a sentence is left alone, and so is an example, which has variables of its own.
     """
     lines, text = joined.lines, joined.text
-    examples = examples | _tagged(lines)
-    marked, other = set[int](), set[int]()
+    examples = examples | _example_tag_lines(lines)
+    marked, excluded = set[int](), set[int]()
     for span in _CODE_SPAN.finditer(text):
         elsewhere = span["link"] or span["role"] not in (None, ":obj:", ":code:", ":attr:")
-        (other if elsewhere else marked).update(range(*span.span()))
+        (excluded if elsewhere else marked).update(range(*span.span()))
         for use in _OTHER_USE.finditer(text, *span.span()):
-            other.update(range(*use.span()))
+            excluded.update(range(*use.span()))
     for found in _NAME.finditer(text):
-        if found[1] in names and (at := found.start(1)) not in other:
+        if found[1] in names and (at := found.start(1)) not in excluded:
             line = joined.line_at(at)
-            shown = line in examples or lines[line].lstrip().startswith(">>>")
-            if not shown and (at in marked or _AS_A_NAME.match(text, found.start())):
+            in_example = line in examples or lines[line].lstrip().startswith(">>>")
+            if not in_example and (at in marked or _AS_A_NAME.match(text, found.start())):
                 yield found.span(1)
 
 
-def _tagged(lines: list[str]) -> set[int]:
+def _example_tag_lines(lines: list[str]) -> set[int]:
     """Find the lines of each `@example`."""
     found, inside = set(), False
     for number, line in enumerate(lines):

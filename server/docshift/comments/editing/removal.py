@@ -34,14 +34,14 @@ def removes_cleanly(editable: EditableComment, entry: Entry) -> bool:
 def remove_entries(
     editable: EditableComment, section: str, names: Collection[str], style: str
 ) -> None:
-    """Remove parameters with their keys, or a whole result. A heading goes with its last line."""
+    """Remove parameters with their keys, or a whole result. A heading goes with its last entry."""
     entries, texts = editable.doc.section(section), editable.texts
-    going = [e for e in entries if section != "params" or _belongs(e, names)]
-    editable.removed += going
-    gone = set(map(id, going))
+    to_remove = [e for e in entries if section != "params" or _belongs(e, names)]
+    editable.removed += to_remove
+    gone = set(map(id, to_remove))
     shared = {entry.lines for entry in entries if id(entry) not in gone and not entry.columns}
     rows: set[int] = set()
-    for entry in reversed(going):  # so that a cut leaves the columns before it as they are
+    for entry in reversed(to_remove):  # so that a cut leaves the columns before it as they are
         if entry.columns:
             rows |= _cut(editable, entry.lines, *entry.columns)
         elif entry.lines in shared:  # as in `x, y : int`

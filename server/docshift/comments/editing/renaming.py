@@ -23,22 +23,22 @@ def rename_params(
         old = name if name in renames else parent_name(entry)
         if old in renames:
             edits |= dict.fromkeys(_name_spans(editable, entry, old), renames[old])
-    spoken = {old.rpartition(".")[2]: new.rpartition(".")[2] for old, new in renames.items()}
-    clear = {name for name in spoken if name not in ambiguous}
+    in_prose = {old.rpartition(".")[2]: new.rpartition(".")[2] for old, new in renames.items()}
+    unambiguous = {name for name in in_prose if name not in ambiguous}
     heads = {at for span in edits for at in range(*span)}
     for start, end in (
-        *references(joined.text, spoken),
-        *mentions(joined, clear, editable.examples),
+        *references(joined.text, in_prose),
+        *mentions(joined, unambiguous, editable.examples),
     ):
         if start not in heads:
-            edits[start, end] = spoken[joined.text[start:end]]
-    editable.renamed |= spoken
+            edits[start, end] = in_prose[joined.text[start:end]]
+    editable.renamed |= in_prose
     editable.dropped += [joined.text[start:end] for start, end in edits]
     editable.substitute(edits)
 
 
 def name_entry(editable: EditableComment, first_word: str, name: str) -> None:
-    """Put a name into a tag that has none, so that its first word was read as one."""
+    """Insert a name into a tag that lacks one, and whose first word was taken for its name."""
     entry = next(each for each in editable.doc.params if entry_name(each) == first_word)
     start, _ = next(_name_spans(editable, entry, first_word))
     editable.removed.append(entry)
@@ -49,7 +49,7 @@ def _name_spans(editable: EditableComment, entry: Entry, name: str) -> Iterator[
     """Find the name after the entry's label and type, which may hold the same word."""
     joined, own = editable.joined, rf"({re.escape(name)})(?![\w$])"
     type_ = r"\s*".join(map(re.escape, entry.type.replace(" ", "")))
-    typed = rf"(?:[{{\[]?\s*(?:\.\.\.)?{type_}\s*[}}\]]?(?![\w:])\s*)?" * bool(type_)
+    typed = rf"(?:[{{\[]?\s*(?:\.\.\.)?{type_}\s*[}}\]]?(?![\w:])\s*)?" if type_ else ""
     start, end = editable.span(entry.lines)
     start += entry.columns[0] if entry.columns else 0
     heads = (_LABEL + _MARKS + own, _LABEL + typed + _MARKS + own)

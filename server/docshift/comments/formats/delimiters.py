@@ -19,7 +19,9 @@ class Line:
 
 @dataclass(frozen=True)
 class Frame:
-    # A comment around lines, within a width. Lines after the first lack the symbol's indentation.
+    """The delimiters of one kind of comment."""
+
+    # Puts the delimiters around some lines, within a width. It does not add the symbol's indent.
     wrap: Callable[[list[str], Convention, int], list[str]]
     margin: int  # columns taken on every line
     opening: int = 0  # further columns taken on a first line that has text
@@ -64,7 +66,8 @@ def _wrap_docstring(lines: list[str], convention: Convention, width: int) -> lis
             last = last[:-1] + "\\" + last[-1] if opening == quotes else last + " "
         return [opening + last + quotes]
     head = [opening, lines[0]] if convention.summary_below else [opening + lines[0]]
-    return [*head, *lines[1:], *[""] * (convention.blank_at_end and len(lines) > 2), quotes]
+    blank = [""] if convention.blank_at_end and len(lines) > 2 else []
+    return [*head, *lines[1:], *blank, quotes]
 
 
 def _escaped_at_end(line: str) -> bool:
@@ -82,7 +85,8 @@ def _wrap_block(lines: list[str], convention: Convention, width: int) -> list[st
 
 def line_frame(mark: str) -> Frame:
     def wrap(lines: list[str], convention: Convention, _width: int) -> list[str]:
-        return ["##"] * convention.hashes + [f"{mark} {line}".rstrip() for line in lines]
+        opening = ["##"] if convention.hashes else []
+        return opening + [f"{mark} {line}".rstrip() for line in lines]
 
     return Frame(wrap, margin=len(mark) + 1)
 

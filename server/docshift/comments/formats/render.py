@@ -47,13 +47,16 @@ def render(doc: Doc, convention: Convention, indent: str, encoding: str = "utf-8
     """Give the whole comment. Every line but the first starts with `indent`."""
     style, safe = STYLES[convention.style], escaped(doc, convention, encoding)
     tag, inner = convention.file_tag, inner_width(convention, indent)
-    if leads := tag.startswith("@file"):
+    tag_leads = tag.startswith("@file")  # The other tags go on a line of their own.
+    if tag_leads:
         safe.summary = f"{tag} {safe.summary}"
-    lines = summary_lines(safe, convention, indent) + [tag] * bool(tag and not leads)
+    lines = summary_lines(safe, convention, indent)
+    if tag and not tag_leads:
+        lines.append(tag)
     sections = style.render(safe, convention, inner) if style.render else []
     for number, section in enumerate(filter(None, sections)):
         blank = convention.blank_between_sections if number else convention.blank_before_sections
-        lines += [""] * blank + section
+        lines += ["", *section] if blank else section
     width = inner + style.frame.margin
     first, *rest = style.frame.wrap(tabbed(lines, convention, indent), convention, width)
     return "\n".join([first, *(line and indent + line for line in rest)])

@@ -17,9 +17,9 @@ from docshift.writer.docs.outline import Outliner
 from docshift.writer.docs.revision import Reviser
 from docshift.writer.drafts import RevisedDoc
 
-# Each edit finds its entry by the name that the ones before have left.
+# Renames come first, because the other edits find each entry by its new name.
 _ORDER = ("rename", "name", "remove", "relabel", "retype", "reorder", "add")
-# In code: a field of the object itself, or any name but a member's or a keyword argument's.
+# Matches a field of `self` or `this`, or a variable. Other members and keywords do not match.
 _OWN_NAME = re.compile(r"(?:self\.|this\.|this->|@)(\w+)|(?<![\w.])(?<!->)(\w+)\b(?!\s*[=:])")
 
 
@@ -29,29 +29,33 @@ class FixedDoc(RevisedDoc):
 
 
 def apply_fixes(reviser: Reviser, fixes: Sequence[Fix]) -> FixedDoc:
-    """Make each fix that can be made, and give the reason for each other."""
+    """Make each fix that can be made, and record why each of the rest was refused."""
     started, refused = time.perf_counter(), dict[Fix, SourceError | ModelError]()
     for action in _ORDER:
         for section in SECTIONS:
             if batch := [fix for fix in fixes if (fix.action, fix.section) == (action, section)]:
-                refused |= _try(reviser, batch)
+                refused |= _apply_batch(reviser, batch)
     edit = reviser.edit
     return FixedDoc(edit.content, edit, [], time.perf_counter() - started, refused)
 
 
-def _try(reviser: Reviser, batch: list[Fix]) -> dict[Fix, SourceError | ModelError]:
-    """Fixes of one kind are made together, since each edit reads the whole doc again."""
+def _apply_batch(reviser: Reviser, batch: list[Fix]) -> dict[Fix, SourceError | ModelError]:
+    """Make fixes of one kind together, since each edit parses the whole doc again.
+
+    A batch that is refused is split in half, to find the fixes that are at fault.
+    """
     try:
         with reviser.all_or_nothing():
-            _make(reviser, batch)
+            _apply(reviser, batch)
     except (SourceError, ModelError) as error:
         if len(batch) == 1 or batch[0].action == "add":
             return dict.fromkeys(batch, error)
-        return _try(reviser, batch[: len(batch) // 2]) | _try(reviser, batch[len(batch) // 2 :])
+        half = len(batch) // 2
+        return _apply_batch(reviser, batch[:half]) | _apply_batch(reviser, batch[half:])
     return {}
 
 
-def _make(reviser: Reviser, batch: list[Fix]) -> None:
+def _apply(reviser: Reviser, batch: list[Fix]) -> None:
     section, names = batch[0].section, {fix.name for fix in batch}
     match batch[0].action:
         case "rename":
@@ -75,10 +79,10 @@ def _make(reviser: Reviser, batch: list[Fix]) -> None:
 
 def _relabel(reviser: Reviser, section: str) -> None:
     reviser.change(insertion.relabel, section, reviser.form.style)
-    now = "yields" if section == "returns" else "returns"
-    known = reviser.symbol.yielded_type if now == "yields" else reviser.symbol.return_type
-    if known and reviser.edited.section(now)[0].type:
-        reviser.change(insertion.change_types, [(now, "", known)])
+    new_section = "yields" if section == "returns" else "returns"
+    known = reviser.symbol.yielded_type if new_section == "yields" else reviser.symbol.return_type
+    if known and reviser.edited.section(new_section)[0].type:
+        reviser.change(insertion.change_types, [(new_section, "", known)])
 
 
 def _new_entries(reviser: Reviser, section: str, names: set[str]) -> Doc:

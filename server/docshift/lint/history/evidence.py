@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import tee
 
 from docshift.analysis import types
-from docshift.analysis.renaming import calls_agree, renamed_params
+from docshift.analysis.renaming import calls_unchanged, renamed_params
 from docshift.comments.doc import Doc, entry_name
 from docshift.comments.editing.kept_words import words_in
 from docshift.comments.formats.parse import parse_comment
@@ -76,9 +76,9 @@ class Evidence:
         for version in self._with_param(name):
             if id(version) not in self._renames:
                 then, now = version.parsed, self.now.parsed
-                swaps = renamed_params(version.symbol.function, function, now.language)
-                agreed = swaps and calls_agree(then, now, self.now.symbol.name, swaps)
-                self._renames[id(version)] = swaps if agreed else {}
+                renames = renamed_params(version.symbol.function, function, now.language)
+                confirmed = renames and calls_unchanged(then, now, self.now.symbol.name, renames)
+                self._renames[id(version)] = renames if confirmed else {}
             if new := self._renames[id(version)].get(key):
                 return parent + dot + new
         return ""
@@ -87,7 +87,7 @@ class Evidence:
         return any(self._with_param(name))
 
     def was_removed(self, name: str) -> bool:
-        """Whether an entry's parameter went, and nothing came that its text could now describe."""
+        """Whether an entry's parameter was removed, and no new one could be what it describes."""
         now = self.now
         if name.rpartition(".")[2] in self._words_of_code:
             return False  # It may live on as a key, a field or a decorator's argument.
@@ -95,14 +95,14 @@ class Evidence:
             version.texts.get(("params", name)) == now.texts.get(("params", name))
             and version.decorators == now.decorators
             and not self._is_still_accepted(name, version)
-            and self._unlisted <= version.params
+            and self._undocumented_params <= version.params
             for version in self._with_param(name)
         )
 
     def had_result(self, section: str) -> bool:
-        """Whether the function had the result that a section describes, in these very words."""
+        """Whether the function had the result that a section describes, while it had this text."""
         key = section, ""
-        versions = self._last(lambda version: getattr(version.symbol, section), key)
+        versions = self._latest_matching(lambda version: getattr(version.symbol, section), key)
         return any(version.texts.get(key) == self.now.texts.get(key) for version in versions)
 
     def had_type(self, section: str, name: str, type_: str) -> bool:
@@ -114,7 +114,7 @@ class Evidence:
             declared = results.get(section) or {p.name: p.type for p in symbol.params}.get(name)
             return bool(declared and types.is_same(type_, declared))
 
-        return any(self._last(declares, (section, name)))
+        return any(self._latest_matching(declares, (section, name)))
 
     def _is_still_accepted(self, name: str, then: Version) -> bool:
         """Whether a parameter may have become an unnamed block, or a key of the options."""
@@ -130,21 +130,23 @@ class Evidence:
         return set(words_in(self.now.parsed.code(self.now.symbol)))
 
     @cached_property
-    def _unlisted(self) -> set[str]:
+    def _undocumented_params(self) -> set[str]:
         listed = {entry_name(entry).rpartition(".")[2] for entry in self.now.doc.params}
         return self.now.params - listed
 
     def _with_param(self, name: str) -> Iterator[Version]:
         key = name.rpartition(".")[2]
-        return self._last(lambda version: key in version.params, ("params", name))
+        return self._latest_matching(lambda version: key in version.params, ("params", name))
 
-    def _last(self, fits: Callable[[Version], bool], entry: tuple[str, str]) -> Iterator[Version]:
-        """Give the versions that fit, back to the first such commit or to the entry's birth."""
+    def _latest_matching(
+        self, matches: Callable[[Version], bool], entry: tuple[str, str]
+    ) -> Iterator[Version]:
+        """Give matching versions, newest first, up to a commit that matches or lacks `entry`."""
         self._versions, versions = tee(self._versions)
         for version in versions:
-            if fitting := fits(version):
+            if matching := matches(version):
                 yield version
-            if version.committed and (fitting or entry not in version.texts):
+            if version.committed and (matching or entry not in version.texts):
                 return
 
 
@@ -154,26 +156,26 @@ def _earlier_versions(document: Document, now: Version, recent: bool) -> Iterato
     for text in earlier_texts(document, recent):
         if later.source in text.data:
             continue  # Most commits change other functions, and need no parsing.
-        if text.parsed and (symbol := _counterpart(later, text.parsed)):
+        if text.parsed and (symbol := _find_in_earlier(later, text.parsed)):
             yield (later := Version(text.parsed, symbol, text.committed))
         elif text.committed:
             return
 
 
-def _counterpart(later: Version, earlier: Parsed) -> Symbol | None:
+def _find_in_earlier(later: Version, earlier: Parsed) -> Symbol | None:
     """Find a symbol in an earlier text. One of several overloads must have the same doc."""
     symbol = later.symbol
 
-    def namesakes(parsed: Parsed) -> list[Symbol]:
+    def same_named(parsed: Parsed) -> list[Symbol]:
         named = (each for each in parsed.symbols if each.qualified_name == symbol.qualified_name)
         return [each for each in named if each.kind == symbol.kind and not each.broken]
 
-    def said(each: Symbol) -> list[str]:
+    def doc_words(each: Symbol) -> list[str]:
         return words_in(each.doc.text) if each.doc else []
 
-    found, siblings = namesakes(earlier), [s for s in namesakes(later.parsed) if s is not symbol]
+    found, siblings = same_named(earlier), [s for s in same_named(later.parsed) if s is not symbol]
     if siblings or len(found) > 1:
         found = [each for each in found if all(each.params != other.params for other in siblings)]
         same = [each for each in found if each.params == symbol.params]
-        found = same or [each for each in found if said(each) == said(symbol)]
+        found = same or [each for each in found if doc_words(each) == doc_words(symbol)]
     return found[0] if len(found) == 1 else None

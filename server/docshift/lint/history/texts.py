@@ -34,15 +34,15 @@ class EarlierText:
         return None
 
 
-_read: WeakKeyDictionary[Document, dict[bool, Iterator[EarlierText]]] = WeakKeyDictionary()
+_cache: WeakKeyDictionary[Document, dict[bool, Iterator[EarlierText]]] = WeakKeyDictionary()
 
 
 def earlier_texts(document: Document, recent: bool) -> Iterator[EarlierText]:
-    """Give them newest first. Each is read and parsed once, for all of the document's symbols.
+    """Give the texts newest first. Each is read and parsed once for all the document's symbols.
 
     `recent` limits the commits, as for `committed_versions`.
     """
-    read = _read.setdefault(document, {})
+    read = _cache.setdefault(document, {})
     if recent not in read:
         read[recent] = _texts(document.path, document.parsed.language, document.typed, recent)
     read[recent], texts = tee(read[recent])

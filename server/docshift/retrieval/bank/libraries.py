@@ -24,7 +24,7 @@ STARTER_FAMILY = BY_SUFFIX[_STARTERS.suffix].family
 
 @dataclass(frozen=True)
 class Library:
-    """Some files of the bank. Shelves of one `group` and `root` hold the same files."""
+    """Some files of the bank. Libraries with the same `group` and `root` hold the same files."""
 
     root: Path
     group: str
@@ -59,7 +59,9 @@ def starters() -> Library:
 def without_own_code(hits: list[Hit], domain: Domain, own_paths: list[str]) -> list[Hit]:
     """Leave out a corpus's copy of the workspace, known by its repo or by its top folder."""
     own = _own_names(domain, own_paths) - {"src", "lib"}
-    return [hit for hit in hits if own.isdisjoint(map(_normal, hit.example.path.split("/")[1:3]))]
+    return [
+        hit for hit in hits if own.isdisjoint(map(_normalized, hit.example.path.split("/")[1:3]))
+    ]
 
 
 def _own_names(domain: Domain, paths: list[str]) -> set[str]:
@@ -74,10 +76,10 @@ def _own_names(domain: Domain, paths: list[str]) -> set[str]:
     names |= {Path(path).stem for path in paths if re.fullmatch(r"(src/)?\w+\.py", path)}
     for folder in {"/".join(path.split("/")[:depth]) for path in paths for depth in (1, 2)}:
         names.add(_manifest(domain.root / folder).get("name", ""))  # a monorepo's packages
-    return {_normal(str(name)) for name in names}
+    return {_normalized(str(name)) for name in names}
 
 
-def _normal(name: str) -> str:
+def _normalized(name: str) -> str:
     return name.lower().replace("-", "_")
 
 
@@ -101,7 +103,7 @@ def _pip_packages(root: Path) -> tuple[Path | None, list[str]]:
     found = (site for env in environments for each in patterns for site in env.glob(each))
     store = next((site for site in found if _inside(site, site.parents[1])), None)
     declared = [re.split(r"[^\w-]", d)[0] for d in _listed(_project(root), "dependencies")]
-    names = [_normal(name) for name in declared]
+    names = [_normalized(name) for name in declared]
     if store and not names:
         names = sorted(path.parent.name for path in store.glob("[a-z]*/__init__.py"))
     return store, names
@@ -122,8 +124,8 @@ def _dependencies(root: Path, package_manager: str, own: set[str]) -> Iterator[L
     if store is None:
         return
     store = store.resolve()
-    # A link out of the store is some checkout, perhaps another org's.
-    packages = (store / name for name in names if name and _normal(name) not in own)
+    # A link that leaves the folder leads to a checkout, which may be another organization's.
+    packages = (store / name for name in names if name and _normalized(name) not in own)
     for package in islice((each for each in packages if _inside(each, store)), _PACKAGES):
         paths = (path for path in scan(package.resolve()) if not is_test_path(path))
         yield Library(package.resolve(), "bank", list(islice(paths, _FILES_PER_PACKAGE)))

@@ -13,14 +13,14 @@ from docshift.syntax.language import Language
 from docshift.syntax.leading_comments import Marker, opens_with
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope, child, field_text, parts, text, type_names
-from docshift.syntax.raises import escaping
+from docshift.syntax.raises import uncaught_exceptions
 from docshift.syntax.signature import Signature
 from docshift.syntax.symbols import Param, Symbol
 
 _MARKER = Marker(
     doc=r"///(?!/)|/\*\*(?![*/])",
-    sticky=opens_with(r"(ReSharper|Stryker) disable once\b"),
-    transparent=r"\s*#\s*(if|else|elif|endif|pragma|nullable)\b",
+    directive=opens_with(r"(ReSharper|Stryker) disable once\b"),
+    skipped_line=r"\s*#\s*(if|else|elif|endif|pragma|nullable)\b",
 )
 _KINDS = {
     "method": "function",
@@ -65,7 +65,7 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
         symbol.return_type = field_text(node, "returns") or field_text(node, "type")
     symbol.yields = bool(scope["yield"])
     symbol.returns = not symbol.yields and not _NO_VALUE.fullmatch(symbol.return_type)
-    symbol.raises = escaping(scope, _raised, _caught)
+    symbol.raises = uncaught_exceptions(scope, _raised, _caught)
     return symbol
 
 

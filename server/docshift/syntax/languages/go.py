@@ -17,8 +17,8 @@ from docshift.syntax.symbols import Param, Placement, Symbol
 
 _MARKER = Marker(
     doc="/",
-    sticky=r"^//(line |export |extern |[a-z0-9]+:[a-z0-9]| ?nolint\b| ?#nosec\b)",
-    reaches=False,
+    directive=r"^//(line |export |extern |[a-z0-9]+:[a-z0-9]| ?nolint\b| ?#nosec\b)",
+    allows_gap=False,
 )
 _BUILTINS = """
 _ any append bool byte cap clear close comparable complex complex128 complex64 copy delete error
@@ -44,14 +44,14 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
     symbol.returns = bool(symbol.return_type)
     if symbol.doc is None:
         symbol.placement = _as_gofmt_wants(symbol.placement, lines)
-        if symbol.kind != "nested" and _is_packed(symbol, lines):
+        if symbol.kind != "nested" and _is_crowded(symbol, lines):
             symbol.kind = "special"
     return symbol
 
 
 def _params(function: Node) -> Iterator[Param]:
     for group in parts(function.child_by_field_name("parameters")):
-        prefix = "..." * group.type.startswith("variadic")
+        prefix = "..." if group.type.startswith("variadic") else ""
         for name in group.children_by_field_name("name"):
             if name.is_named:
                 yield Param(text(name), field_text(group, "type"), prefix=prefix)
@@ -66,7 +66,7 @@ def _as_gofmt_wants(placement: Placement, lines: Lines) -> Placement:
     return replace(placement, lead=lead, trail=trail)
 
 
-def _is_packed(symbol: Symbol, lines: Lines) -> bool:
+def _is_crowded(symbol: Symbol, lines: Lines) -> bool:
     """Whether it shares its line, or is in a run of one-liners that gofmt would then realign."""
     if symbol.placement.end > symbol.placement.start:
         return True

@@ -11,11 +11,11 @@ from docshift.syntax.language import Language
 from docshift.syntax.leading_comments import Marker
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope, child, field_text, parts, text, type_names
-from docshift.syntax.raises import escaping
+from docshift.syntax.raises import uncaught_exceptions
 from docshift.syntax.signature import Signature
 from docshift.syntax.symbols import Param, Symbol
 
-_MARKER = Marker(doc=r"/\*\*(?![*/])|///(?!/)", sticky=r"//\s*(noinspection|.*next.?line)")
+_MARKER = Marker(doc=r"/\*\*(?![*/])|///(?!/)", directive=r"//\s*(noinspection|.*next.?line)")
 # Without the class hierarchy, any handler may be a supertype's. Javadoc rejects a wrong @throws.
 _ANY = re.compile(".*")
 _BUILTINS = """
@@ -51,7 +51,7 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
     symbol.return_type = field_text(node, "type")
     symbol.returns = symbol.return_type not in ("", "void")
     declared = [text(each) for each in parts(child(node, "throws"))]
-    thrown = escaping(
+    thrown = uncaught_exceptions(
         scope, lambda value: [field_text(value, "type") or text(value)], _caught, _ANY
     )
     # Rethrowing what was caught as `Exception` throws only what the `try` block could.

@@ -20,7 +20,7 @@ from docshift.syntax.symbols import Comment, Symbol
 
 _MARKER = Marker(
     doc=r"/\*\*(?![*/])",
-    sticky=opens_with(
+    directive=opens_with(
         r"@ts-(ignore|expect-error)\b|\w[\w-]*-ignore(?![\w-])|[\w:]+ ignore (next|if|else)\b"
         r"|[@#]__[A-Z_]+__|\$Flow|Stryker disable next-line\b"
     ),
@@ -115,8 +115,8 @@ def _read_module(root: Node, lines: Lines) -> Symbol | None:
 def _may_be_misread(node: Node, first: Node, lines: Lines) -> bool:
     """After an error, a call can pass for a signature, and a statement's end for a statement."""
     untyped = node.type == "method_signature" and not node.child_by_field_name("return_type")
-    stranded = first.parent is not None and first.parent.is_error
-    return untyped or (stranded and bool(lines.before(first.start_byte).strip()))
+    in_error = first.parent is not None and first.parent.is_error
+    return untyped or (in_error and bool(lines.before(first.start_byte).strip()))
 
 
 def _holder(node: Node) -> Node | None:
@@ -130,6 +130,7 @@ def _holder(node: Node) -> Node | None:
 
 
 def _past_wrappers(value: Node) -> Node | None:
+    """Give a value's parent, skipping brackets, casts and wrappers such as `React.memo`."""
     parent = value.parent
     while parent is not None:
         call = parent.parent if parent.type == "arguments" and parts(parent)[0] == value else None

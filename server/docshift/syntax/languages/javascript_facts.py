@@ -1,4 +1,4 @@
-"""What a JavaScript or TypeScript function takes, gives and throws."""
+"""What a JavaScript or TypeScript function takes, returns and throws."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from docshift.syntax.languages.javascript_types import constructed, evident_type, returned_type
 from docshift.syntax.nodes import Scope, field_text, parts, text
-from docshift.syntax.raises import escaping
+from docshift.syntax.raises import uncaught_exceptions
 from docshift.syntax.signature import Signature
 from docshift.syntax.symbols import Param, Symbol
 
@@ -50,15 +50,17 @@ def read_facts(symbol: Symbol, scope: Scope, signature: Node) -> None:
         symbol.returns = any(not re.match(r"undefined$|void\b", text(value)) for value in values)
     symbol.evident_return_type = returned_type(values, scope, symbol.owner)
 
-    symbol.raises = escaping(scope, _raised, lambda clause: ([], field_text(clause, "parameter")))
+    symbol.raises = uncaught_exceptions(
+        scope, _raised, lambda clause: ([], field_text(clause, "parameter"))
+    )
 
 
-def _params(function: Node, bundle: str) -> tuple[Param, ...]:
+def _params(function: Node, pattern_name: str) -> tuple[Param, ...]:
     lone = function.child_by_field_name("parameter")
     nodes = [lone] if lone else parts(function.child_by_field_name("parameters"))
     params = [param for node in nodes if (param := _param(node)).name != "this"]
     taken = {name for param in params for name in param.names}
-    free = (name for name in _numbered(bundle) if name not in taken)
+    free = (name for name in _numbered(pattern_name) if name not in taken)
     return tuple(param if param.name else replace(param, name=next(free)) for param in params)
 
 

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from docshift.syntax.nodes import Scope, agreed, field_text, parts, text
+from docshift.syntax.nodes import Scope, common_value, field_text, parts, text
 
 _COMPARISONS = {"===", "!==", "==", "!=", "<", ">", "<=", ">=", "instanceof", "in"}
 _OF_STRINGS = (
@@ -55,7 +55,7 @@ def evident_type(value: Node | None, depth: int = 0) -> str:
         sides = [evident_type(side, depth + 1) for side in parts(value)[-2:]]
         if operator == "+" and "string" in sides:
             return "string"
-        return "boolean" if operator == "&&" and sides[-1] == "boolean" else agreed(sides)
+        return "boolean" if operator == "&&" and sides[-1] == "boolean" else common_value(sides)
     if value.type == "call_expression":
         callee = field_text(value, "function")[-80:]
         return next((type_ for type_, calls in _CALLS.items() if calls.fullmatch(callee)), "")
@@ -77,7 +77,7 @@ def returned_type(values: list[Node], scope: Scope, owner: str) -> str:
         return owner if value.type == "this" else evident_type(value)
 
     types = [type_of(value) for value in values]
-    evident = agreed(found for found in types if found != "null")
+    evident = common_value(found for found in types if found != "null")
     return evident + "|null" if evident and "null" in types else evident
 
 
@@ -85,10 +85,10 @@ def type_from_use(name: str, code: str) -> str:
     """Give the type that a function's treatment of a parameter suggests."""
     marked = re.sub(rf"(?<![\w$.]){re.escape(name)}(?![\w$])", "§", code)
     if re.search(r"typeof §|isArray\(§\)|§ instanceof", marked):
-        return ""  # It takes several.
+        return ""  # The function accepts several types.
     found = [type_ for type_, use in _USES.items() if re.search(use, marked)]
     if found:
-        return agreed(found)
+        return common_value(found)
     if re.search(r"§\??\.(?!length|slice|indexOf|includes|concat|replace|forEach)\w", marked):
         return "Object"
     return "boolean" if re.match(r"(is|has|should|ignore|allow|skip)[A-Z]", name) else ""

@@ -11,13 +11,13 @@ from docshift.syntax.language import Language
 from docshift.syntax.leading_comments import Marker, opens_with
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope, child, field_text, parts, text, type_names
-from docshift.syntax.raises import escaping
+from docshift.syntax.raises import uncaught_exceptions
 from docshift.syntax.signature import Signature
 from docshift.syntax.symbols import Param, Symbol
 
 _MARKER = Marker(
     doc=r"/\*\*(?![*/])",
-    sticky=opens_with(r"@?phpcs:ignore\b|@codingStandardsIgnoreLine\b|@phpstan-ignore(?![\w-])"),
+    directive=opens_with(r"@?phpcs:ignore\b|@codingStandardsIgnoreLine\b|@phpstan-ignore(?![\w-])"),
 )
 # Those that Pygments lacks, or reads as keywords.
 _BUILTINS = """
@@ -36,15 +36,16 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
     if node.child_by_field_name("parameters") is None:
         symbol.bases = type_names(node, "base_clause", "class_interface_clause")
         return symbol
-    symbol.overrides = "Override" in field_text(node, "attributes") or f"parent::{name}(" in text(
-        node
-    )
+    calls_parent = f"parent::{name}(" in text(node)
+    symbol.overrides = calls_parent or "Override" in field_text(node, "attributes")
     symbol.params = tuple(map(_param, parts(node.child_by_field_name("parameters"))))
     symbol.return_type = field_text(node, "return_type")
     symbol.yields = bool(scope["yield"])
-    gives = symbol.return_type not in ("void", "never") and (symbol.return_type or scope["return"])
-    symbol.returns = bool(gives) and not symbol.yields
-    symbol.raises = escaping(scope, _raised, _caught)
+    has_value = symbol.return_type not in ("void", "never") and (
+        symbol.return_type or scope["return"]
+    )
+    symbol.returns = bool(has_value) and not symbol.yields
+    symbol.raises = uncaught_exceptions(scope, _raised, _caught)
     return symbol
 
 
@@ -63,7 +64,7 @@ def _param(node: Node) -> Param:
         field_text(node, "type"),
         default,
         optional=bool(default),
-        prefix="..." * (node.type == "variadic_parameter"),
+        prefix="..." if node.type == "variadic_parameter" else "",
     )
 
 

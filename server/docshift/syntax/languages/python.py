@@ -24,8 +24,8 @@ from docshift.syntax.languages.python_facts import (
 )
 from docshift.syntax.lines import Lines
 from docshift.syntax.modules import module_symbol
-from docshift.syntax.nodes import Scope, agreed, comment, field_text, parts, text
-from docshift.syntax.raises import escaping
+from docshift.syntax.nodes import Scope, comment, common_value, field_text, parts, text
+from docshift.syntax.raises import uncaught_exceptions
 from docshift.syntax.symbols import Placement, Symbol
 
 _DEFINITIONS = ("function_definition", "class_definition", "decorated_definition")
@@ -99,8 +99,8 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
         symbol.returns = not symbol.yields and not _NO_VALUE.fullmatch(symbol.return_type)
     else:
         symbol.returns = not symbol.yields and any(value.type != "none" for value in values)
-    symbol.evident_return_type = agreed(evident_type(value) for value in values)
-    symbol.raises = escaping(scope, lambda statement: _raised(statement, node), _caught)
+    symbol.evident_return_type = common_value(evident_type(value) for value in values)
+    symbol.raises = uncaught_exceptions(scope, lambda statement: _raised(statement, node), _caught)
     return symbol
 
 
@@ -210,7 +210,7 @@ def _fingerprint(source: str) -> str | None:
 
 
 def _with_comments_joined(data: bytes) -> bytes:
-    """From each comment line, the grammar reads on to the last of its run."""
+    """Join long runs of comments. The grammar rescans a run from each line, in quadratic time."""
 
     def joined(run: re.Match[bytes]) -> bytes:
         return run[0].replace(b"\n", b" ") if run[0].count(b"\n") > _LONG_RUN else run[0]

@@ -7,7 +7,7 @@ from docshift.syntax.lines import Lines
 from docshift.syntax.symbols import Symbol
 
 _COMMAND_DECORATORS = {"command", "group", "subcommand", "hybrid_command", "slash_command"}
-# Decorators that have other meanings too, under the libraries in which they show a docstring.
+# Common names of decorators, which show a docstring only if the file imports their library.
 _LIBRARY_DECORATORS = {
     rb"typer|click": {"callback", "option", "argument"},
     rb"invoke|fabric": {"task"},

@@ -10,8 +10,8 @@ from docshift.syntax.features import DocSyntax, Results, Scoping, one_of
 from docshift.syntax.language import Language
 from docshift.syntax.leading_comments import Marker
 from docshift.syntax.lines import Lines
-from docshift.syntax.nodes import Scope, agreed, field_text, parts, text
-from docshift.syntax.raises import escaping
+from docshift.syntax.nodes import Scope, common_value, field_text, parts, text
+from docshift.syntax.raises import uncaught_exceptions
 from docshift.syntax.signature import Signature
 from docshift.syntax.symbols import Param, Symbol
 
@@ -32,8 +32,8 @@ _SWITCH = (
 )
 _MARKER = Marker(
     doc=rf"#(?!{_MAGIC})|=begin",
-    sticky=f"^{_ATTACHED}",
-    reaches=False,
+    directive=f"^{_ATTACHED}",
+    allows_gap=False,
     annotation=f"{_ATTACHED}|{_SWITCH}",
     continuation=r"#(\s*$|\s\s|\|)",
 )
@@ -67,9 +67,14 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
     statements = parts(body) if body and body.type == "body_statement" else [body] if body else []
     call = node.parent.parent if node.parent and node.parent.type == "argument_list" else None
     symbol = declare(
-        scope, lines, _MARKER, name, _kind(node, name, statements), _first(call or node)
+        scope,
+        lines,
+        _MARKER,
+        name,
+        _kind(node, name, statements),
+        _with_sorbet_signature(call or node),
     )
-    symbol.private = _is_nodoc(symbol, lines) or _is_hidden(scope, call, name)
+    symbol.private = _is_nodoc(symbol, lines) or _is_private(scope, call, name)
     if node.type in _TYPES:
         symbol.bases = tuple(map(text, parts(node.child_by_field_name("superclass"))))
         return symbol
@@ -79,9 +84,9 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
     # The last expression is the result.
     symbol.returns = bool(statements) and symbol.kind not in ("constructor", "setter")
     results = [*statements[-1:], *(value for each in scope["return"] for value in parts(each))]
-    evident = agreed(_LITERALS.get(result.type, "") for result in results)
+    evident = common_value(_LITERALS.get(result.type, "") for result in results)
     symbol.evident_return_type = "Boolean" if name.endswith("?") else evident
-    symbol.raises = escaping(scope, _raised, _caught)
+    symbol.raises = uncaught_exceptions(scope, _raised, _caught)
     return symbol
 
 
@@ -94,7 +99,7 @@ def _kind(node: Node, name: str, statements: list[Node]) -> str:
     return "setter" if re.fullmatch(r"\w+=", name) else "function"
 
 
-def _first(node: Node) -> Node:
+def _with_sorbet_signature(node: Node) -> Node:
     """Give a method's Sorbet signature, if it has one, since the doc goes above that."""
     previous = node.prev_named_sibling
     return previous if previous and field_text(previous, "method") == "sig" else node
@@ -106,7 +111,7 @@ def _is_nodoc(symbol: Symbol, lines: Lines) -> bool:
     return b":nodoc:" in lines.text(symbol.line - 1) or bool(re.match(rb"\s*#\s*:nodoc:", above))
 
 
-def _is_hidden(scope: Scope, call: Node | None, name: str) -> bool:
+def _is_private(scope: Scope, call: Node | None, name: str) -> bool:
     node, outer = scope.node, scope.outer or scope
     if call is not None:
         return field_text(call, "method").startswith("private")

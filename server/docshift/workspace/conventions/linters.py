@@ -36,34 +36,34 @@ _SETTINGS: dict[str, tuple[str, ...]] = {
     "returns_label": (f"{_TAG_NAMES}.returns",),
     "raises_label": (f"{_TAG_NAMES}.throws",),
 }
-_DEEPEST = 8  # of the keys that are read
+_MAX_DEPTH = 8  # of the keys that are read
 _LABELS = ("param", "arg", "argument", "return", "returns", "throws", "exception")
 
 
 def linter_rules(root: Path, folder: Path, language: Language) -> dict[str, Any]:
-    """Give the fields of `Convention` that linter settings fix, the nearest folder's winning."""
+    """Give the fields of `Convention` that linter settings decide. The nearest folder wins."""
     rules: dict[str, Any] = {}
     linters = language.ecosystem.linters
     wanted = {
         name: [key for key in keys if key.partition(".")[0] in linters]
         for name, keys in _SETTINGS.items()
     }
-    for place in (each for each in (folder, *folder.parents) if each.is_relative_to(root)):
-        settings = _read_settings(root, place)
+    for parent in (each for each in (folder, *folder.parents) if each.is_relative_to(root)):
+        settings = _read_settings(root, parent)
         for name, keys in wanted.items():
             values = (_checked(name, settings[key]) for key in keys if key in settings)
             if (value := next((value for value in values if value is not None), None)) is not None:
                 rules.setdefault(name, value)
         if "pydoclint" in linters and any(key.startswith("pydoclint.") for key in settings):
             rules["all_or_none"] = True
-        if "tsdoc" in linters and (place / "tsdoc.json").exists():
+        if "tsdoc" in linters and (parent / "tsdoc.json").exists():
             rules.setdefault("style", "tsdoc")
     return rules
 
 
 def _checked(name: str, value: object) -> object:
     word = str(value).lower()
-    if name == "style":  # Linters' `pep257` forbids no style of section.
+    if name == "style":  # A linter's `pep257` allows sections in any style.
         return word if word in ("google", "numpy", "sphinx") else None
     if name == "width":
         return int(word) if word.isdecimal() and int(word) >= 40 else None
@@ -105,7 +105,7 @@ def _parsed(path: Path, raw: bytes) -> dict[str, Any]:
 
 def _flatten(prefix: str, table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     for key, value in table.items():
-        if isinstance(value, dict) and prefix.count(".") < _DEEPEST:
+        if isinstance(value, dict) and prefix.count(".") < _MAX_DEPTH:
             yield from _flatten(f"{prefix}{key}.", value)
         else:
             yield prefix + key.replace("_", "-"), value

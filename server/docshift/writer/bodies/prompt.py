@@ -21,7 +21,8 @@ _DOC_CHARACTERS = 1600
 _EXAMPLE_CHARACTERS = 600
 # The function is shown at the margin, so a line that starts there is past its body.
 _PAST_THE_BODY = r"\n[^\s]"
-_RUBY_CLAUSES = r"\n(?!rescue|ensure|else)[^\s]"
+# A function that closes with `end` may have clauses of its own at the margin.
+_PAST_THE_BODY_AND_CLAUSES = r"\n(?!rescue|ensure|else)[^\s]"
 
 
 def is_fit_to_show(example: Example) -> bool:
@@ -71,9 +72,9 @@ class BodyPrompt:
         return "\n\n".join(block.strip() for block in blocks if block).replace("\r", "")
 
     def slot(self, seed: int | None) -> Slot:
-        # The line end goes with the cue: tokenizers join it to the indentation after it.
+        # The newline starts the slot's text, because tokenizers join it to the indent after it.
         start, _, last = self.header.rpartition("\n")
-        stop = _RUBY_CLAUSES if self.stub.closer == "end" else _PAST_THE_BODY
+        stop = _PAST_THE_BODY_AND_CLAUSES if self.stub.closer == "end" else _PAST_THE_BODY
         return Slot("\n" * (1 if start else 2) + last, _BODY_TOKENS, stop, "\n#", seed)
 
     def body(self, answer: str) -> str:
@@ -88,13 +89,8 @@ class BodyPrompt:
 
         def reindented(line: str) -> str:
             levels, extra = divmod(len(line) - len(line.lstrip()), unit)
-            return (
-                line
-                and self.stub.placement.indent
-                + self.stub.step * levels
-                + " " * extra
-                + line.lstrip()
-            )
+            indent = self.stub.placement.indent + self.stub.step * levels + " " * extra
+            return indent + line.lstrip() if line else ""
 
         return "\n".join(map(reindented, text.split("\n"))).lstrip()
 

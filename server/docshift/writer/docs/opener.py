@@ -18,7 +18,7 @@ _EMPTY = {'"""': '""""""', "'''": "''''''", "/**": "/** */"}
 
 @dataclass(frozen=True)
 class Opener:
-    start: int  # of what is on the line, in the text as typed
+    start: int  # of the line's content, in the text as it was typed
     end: int
     mark: str
     parsed: Parsed  # with a closed, empty doc in its place

@@ -18,10 +18,8 @@ class Outliner:
     convention: Convention
 
     def __post_init__(self) -> None:
-        self.query, self.language = (
-            Query.at(self.document, self.symbol),
-            self.document.parsed.language,
-        )
+        self.query = Query.at(self.document, self.symbol)
+        self.language = self.document.parsed.language
         self.repo_stats = self.document.workspace.repo_stats(self.language)
 
     def outline(self) -> Doc:
@@ -44,20 +42,20 @@ class Outliner:
         if convention.raises:
             doc.raises += [Entry(type=name) for name in symbol.raises]
         for each in symbol.attributes if convention.attributes else ():
-            doc.attributes.append(Entry(each.name, each.type * convention.attribute_types))
+            doc.attributes.append(Entry(each.name, each.type if convention.attribute_types else ""))
         return doc
 
     def param(self, param: Param, name: str) -> Entry:
         type_ = ""
         if self.convention.param_types:
             type_ = param.type or param.evident_type or self._likely_type(param)
-            type_ = (
-                type_.removesuffix("[]") if param.prefix else type_
-            ) or self.convention.any_type
+            if param.prefix:
+                type_ = type_.removesuffix("[]")
+            type_ = type_ or self.convention.any_type
         return Entry(name, type_, "", param.optional, param.default, param.prefix)
 
     def _likely_type(self, param: Param) -> str:
-        """Go by what the repository calls this name, by its use, or by its last word."""
+        """Guess a type from the repository's docs for this name or its last word, or its use."""
         path, last = self.query.path, words(param.name)[-1:]
         if usual := self.repo_stats.usual_type(param.name, path, 0.6):
             return usual

@@ -23,11 +23,11 @@ from docshift.comments.formats.styles import (
 @dataclass(frozen=True)
 class Style:
     frame: Frame
-    # Prose that cannot end the comment or be taken for markup, in the file's encoding.
+    # Makes prose fit the file's encoding, and unable to end the comment or be taken for markup.
     escape: Callable[[str, str], str]
     # Adds the sections found to the doc and their form to the traits. Gives their first line.
     parse: Callable[[list[str], Doc, Traits], int | None] = lambda *_: None
-    # The lines of each section, within a width. A plain style has none.
+    # Gives the lines of each section, within a width. A plain style has none.
     render: Callable[[Doc, Convention, int], list[list[str]]] | None = None
     defaults: dict[str, Any] = field(default_factory=dict)  # where they differ from `Convention`
     # For a summary that is more than wrapped text.

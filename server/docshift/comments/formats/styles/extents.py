@@ -56,7 +56,7 @@ def ends_mid_phrase(text: str) -> bool:
 
 
 def is_wrapped(above: str, text: str) -> bool:
-    """Whether an unindented line of a docstring plainly goes on from the line above it."""
+    """Whether an unindented line of a docstring clearly continues the line above it."""
     if above.endswith("\\"):
         return True
     if is_aside(text) or _PLACEHOLDER.fullmatch(text):
@@ -73,9 +73,9 @@ def extent(
 ) -> range:
     """Give the lines of the entry that starts a span.
 
-    A line belongs to it if it is indented under the first, or is inside an
-    example that the entry opened. Any other line must come directly under the entry, and
-    `continues` decides from the line above and the line's own text.
+    A line belongs to it if it is indented under the first, or is inside an example that the
+    entry opened. Any other line must come directly under the entry, and `continues` decides from
+    the line above and the line's own text.
     """
     last = span.start
     margin = len(lines[last]) - len(lines[last].lstrip())

@@ -149,12 +149,12 @@ def _items(
 
     for span in items(lines, body, continues, in_example):
         # An entry that is indented by one space too many is no part of the one above.
-        start, slipped = span.start, indent_of(lines[span.start]) + 1
+        start, one_deeper = span.start, indent_of(lines[span.start]) + 1
         for number in span[1:]:
             line = lines[number]
             if (
-                head.match(line, slipped)
-                and indent_of(line) == slipped
+                head.match(line, one_deeper)
+                and indent_of(line) == one_deeper
                 and number not in in_example
             ):
                 yield trimmed(lines, range(start, number))
@@ -170,7 +170,7 @@ def render(doc: Doc, convention: Convention, width: int) -> list[list[str]]:
         return wrap(f"{step}{param_name(entry, convention)}{type_}: ", entry.text, width, step * 2)
 
     def typed(entry: Entry, hanging: str) -> list[str]:
-        head = entry.type + ": " * bool(entry.type and entry.text)
+        head = f"{entry.type}: " if entry.type and entry.text else entry.type
         return wrap(step + head, entry.text, width, hanging)
 
     sections = {

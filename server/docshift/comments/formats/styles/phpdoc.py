@@ -40,7 +40,7 @@ def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
 
 
 def _merge(entries: list[Entry], analysed: list[Entry], section: str) -> None:
-    """Add PHPStan's and Psalm's entries. One that repeats another becomes its companion."""
+    """Add PHPStan's and Psalm's entries. One that repeats an entry joins its `related_lines`."""
 
     def subject(entry: Entry) -> str:
         return entry.type if section == "raises" else entry.name
@@ -83,9 +83,9 @@ def _split_type(text: str) -> tuple[str, str]:
             type_ = text[:start].rstrip("&. \t\n")
             return type_, text[len(type_) :].lstrip()
         elif depth <= 0 and token[0].isspace():
-            goes_on = text.endswith(("|", "&", "):", ") :"), 0, start)
+            continues = text.endswith(("|", "&", "):", ") :"), 0, start)
             if not (
-                goes_on or text.startswith(("|", "& "), end) or text.startswith(") :", start - 1)
+                continues or text.startswith(("|", "& "), end) or text.startswith(") :", start - 1)
             ):
                 return text[:start], text[end:]
     return (text, "") if depth <= 0 else split_word(text)

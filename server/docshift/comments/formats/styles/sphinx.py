@@ -77,7 +77,7 @@ def _fields(lines: list[str]) -> Iterator[tuple[re.Match[str], range]]:
     for number in found:
         if number in in_example or number < nested_until:
             continue
-        # A nested list needs a blank line above it. Without one, the indentation is a slip.
+        # A nested list needs a blank line above it. Without one, the indentation is a mistake.
         if (
             starts
             and not lines[number - 1]

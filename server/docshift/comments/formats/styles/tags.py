@@ -1,4 +1,4 @@
-"""What the styles share whose entries start with `@tag`."""
+"""Code shared by the styles whose entries start with `@tag`."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -43,7 +43,7 @@ ReadEntry = Callable[[str, Tag, Traits], Entry]
 
 
 def _is_wrapped(above: str, text: str) -> bool:
-    """Where the line above is an indented one that ends a sentence, this one starts afresh."""
+    """Whether a line continues a tag. It does not after an indented line that ends a sentence."""
     if text.startswith((")", "]", "}", ">")):  # The end of a type that has several lines.
         return not text.startswith(">>>")
     hanging = above.startswith("  ") and not above.lstrip().startswith("@")

@@ -16,7 +16,7 @@ from docshift.comments.prose import indent_of
 
 def parse(lines: list[str], doc: Doc, traits: Traits) -> int | None:
     tags = list(find_tags(lines, continues=lambda _above, _text: False))
-    # An indented tag belongs to an `@overload`, a directive or an example. One space is a slip.
+    # An indented tag belongs to an `@overload`, a directive or an example. One space is a typo.
     margin = min(indent_of(line) for line in lines if line) if tags else 0
     own = [each for each in tags if indent_of(lines[each.lines.start]) <= margin + 1]
     # A directive such as `@!macro` may stand for the summary, so it is left as part of that.
