@@ -241,7 +241,7 @@ def python(signature, doc, body="go()"):
         ("a.py", python(")", "Yields:\n        It.", "return chain(a, b)")),
         ("a.py", python(")", "Raises:\n        LookupError: If not.", "raise KeyError")),
         ("a.py", python("a)", "No sections here.", "raise KeyError")),
-        ("a.py", python(")", "Raises:\n        Base: No.", "raise Heir") + "class Heir(Base): ..."),
+        ("a.py", python(")", "Raises:\n        Base: No.", "raise Sub") + "class Sub(Base): ..."),
         ("a.py", python("n)", "Args:\n        a: One.\n        b: Two.", "def g(a, b): ...")),
         ("a.js", "/** Do it.\n * @param a One.\n */\nfunction f() { go(arguments); }"),
         ("a.js", "/** Do it.\n * @param a One.\n */\nfunction f(/* a */) { go(); }"),
@@ -282,11 +282,13 @@ def test_a_doc_that_is_only_loose_is_left_alone(tmp_path, name, source):
 @pytest.mark.parametrize(("careful", "lax", "found"), [(0, 0, 0), (3, 0, 1), (3, 9, 0), (40, 4, 1)])
 def test_a_new_exception_counts_where_the_repository_lists_them(tmp_path, careful, lax, found):
     args = "Args:\n        a: One."
-    untold, told = (
+    undocumented, documented = (
         python("a)", doc, "raise KeyError")
         for doc in (args, f"{args}\n    Raises:\n        KeyError: No.")
     )
-    root = make_tree(tmp_path, {"a.py": untold, "b.py": told * careful + untold * lax})
+    root = make_tree(
+        tmp_path, {"a.py": undocumented, "b.py": documented * careful + undocumented * lax}
+    )
     assert codes(root, "a.py") == ["raise-missing KeyError"] * found
 
 
@@ -335,7 +337,7 @@ def test_a_comment_silences_one_finding(tmp_path, comment, left, place):
 
 
 @pytest.mark.parametrize(
-    ("said", "declared", "wrong"),
+    ("documented", "declared", "wrong"),
     [
         ("list of str", "dict[str, int]", True),
         (":class:`int`", "Optional[str]", True),
@@ -345,8 +347,8 @@ def test_a_comment_silences_one_finding(tmp_path, comment, left, place):
         ("str", "Path", False),
     ],
 )
-def test_only_plain_types_contradict_each_other(said, declared, wrong):
-    assert types.contradicts(said, declared) == wrong
+def test_only_plain_types_contradict_each_other(documented, declared, wrong):
+    assert types.contradicts(documented, declared) == wrong
 
 
 NAMES = st.lists(st.sampled_from(["alpha", "bus", "cork", "dim", "echo"]), min_size=1, unique=True)

@@ -102,21 +102,24 @@ class _Planner:
         renames = self._renames
         yield from (Fix("rename", Safety.SAFE, name=old, new=new) for old, new in renames.items())
 
-        taken, doubtful = set(renames.values()), self._pairing_is_guessed
-        missing, reported = [name for name in self._missing if name not in taken], self._stale
-        unlikely = {*renames, *self._match.weak_renames}
+        taken = set(renames.values())
+        missing = [name for name in self._missing if name not in taken]
         guesses = {
-            a: b for a, b in self._likely_renames.items() if not (a in unlikely or b in taken)
+            old: new
+            for old, new in self._likely_renames.items()
+            if old not in renames and old not in self._match.weak_renames and new not in taken
         }
+        doubtful = self._pairing_is_guessed
         unexplained = (name for name in self._match.unmatched_entries if name not in renames)
         for old in dict.fromkeys(unexplained):
-            gone = old in reported and self._evidence.was_removed(old)
-            if gone and removes_cleanly(self._editable, self._entries[old]):
+            reported = old in self._stale
+            removed = reported and self._evidence.was_removed(old)
+            if removed and removes_cleanly(self._editable, self._entries[old]):
                 guesses.pop(old, None)
                 yield Fix("remove", Safety.SAFE, name=old)
-            elif old in reported or (missing and self._evidence.was_param(old)):
+            elif reported or (missing and self._evidence.was_param(old)):
                 doubtful = True
-                yield from self._alternatives(old, missing, guesses.get(old), old in reported)
+                yield from self._alternatives(old, missing, guesses.get(old), reported)
         guessed = set(guesses.values())
         for name in missing:
             # A doubtful entry may be this parameter's, and a new entry would hide that.
