@@ -11,8 +11,10 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+from cattrs import Converter
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
+from pygls.protocol import default_converter
 
 from docshift.syntax.source import read_source
 
@@ -22,15 +24,18 @@ def program(name: str) -> str | None:
     return shutil.which(name, path=f"{Path(sys.executable).parent}{os.pathsep}{os.getenv('PATH')}")
 
 
+def _converter() -> Converter:
+    """Read code actions whole: pygls would read one that has a command as a bare command."""
+    converter: Converter = default_converter()  # type: ignore[no-untyped-call]
+    converter.register_structure_hook(
+        types.Command | types.CodeAction, lambda raw, _: converter.structure(raw, types.CodeAction)
+    )
+    return converter
+
+
 class Editor(LanguageClient):
     def __init__(self) -> None:
-        super().__init__("shift-harness", "1")
-        # The library would read every action that has a command as a bare command.
-        converter = self.protocol._converter
-        converter.register_structure_hook(
-            types.Command | types.CodeAction,
-            lambda raw, _: converter.structure(raw, types.CodeAction),
-        )
+        super().__init__("shift-harness", "1", converter_factory=_converter)
         self.edits: list[Any] = []
         self.messages: list[str] = []
 
@@ -48,6 +53,7 @@ class Editor(LanguageClient):
 
     @property
     def process(self) -> psutil.Process:
+        # pygls has no public way to reach the server's process while it runs.
         return psutil.Process(self._server.pid if self._server else None)
 
     async def leave(self) -> None:

@@ -12,6 +12,8 @@ from shift_harness.metrics.metric import Counts, Metric, Pair, mean, ratio
 
 Tokenize = Callable[[str], list[str]]
 
+_BLEU, _CHRF = sacrebleu.BLEU(force=True), sacrebleu.CHRF()
+
 
 def code_tokens(code: str) -> list[str]:
     return re.findall(r"\w+|\S", code)
@@ -57,19 +59,44 @@ def _rouge_l(pair: Pair) -> float:
     return 100 * ratio(2 * row[-1], len(ours) + len(theirs))
 
 
-def _from_sacrebleu(metric: Any) -> Metric:
-    # Its own significance tests work from these two methods, which are not public.
-    metric.corpus_score(["a"], [["a"]])  # It has no signature before it has scored.
-    return Metric(
-        lambda pair: metric._extract_corpus_statistics([pair.output], [[pair.reference]])[0],
-        lambda sums: float(metric._compute_score_from_stats(list(sums)).score),
-        metric.get_signature().format(short=True).replace("|", ","),
-    )
+def _sacrebleu_counts(pair: Pair) -> Counts:
+    result = _BLEU.corpus_score([pair.output], [[pair.reference]])
+    return [result.sys_len, result.ref_len, *result.counts, *result.totals]
+
+
+def _sacrebleu_score(sums: Counts) -> float:
+    lengths, matches, totals = map(int, sums[:2]), list(sums[2:6]), list(sums[6:])
+    return float(_BLEU.compute_bleu(matches, totals, *lengths, _BLEU.smooth_method).score)
+
+
+# sacrebleu has no public way to get chrF's counts, or to score their sums, so both are done here.
+def _chrf_counts(pair: Pair) -> Counts:
+    """For each order, count the character n-grams of the output, of the reference, and of both."""
+    counts = []
+    for order in range(1, _CHRF.char_order + 1):
+        ours = sacrebleu.extract_char_ngrams(pair.output, order)
+        theirs = sacrebleu.extract_char_ngrams(pair.reference, order)
+        counts += [ours.total() if theirs else 0, theirs.total(), (ours & theirs).total()]
+    return counts
+
+
+def _chrf_score(sums: Counts) -> float:
+    """Give the F-score of the mean precision and recall, over the orders that both sides have."""
+    orders = [sums[n : n + 3] for n in range(0, len(sums), 3) if sums[n] and sums[n + 1]]
+    precision = ratio(sum(both / ours for ours, _, both in orders), len(orders))
+    recall = ratio(sum(both / theirs for _, theirs, both in orders), len(orders))
+    weight = _CHRF.beta**2
+    return 100 * ratio((1 + weight) * precision * recall, weight * precision + recall)
+
+
+def _signature(metric: Any) -> str:
+    metric.corpus_score(["a"], [["a"]])  # A metric has no signature until it has scored something.
+    return str(metric.get_signature().format(short=True).replace("|", ","))
 
 
 SENTENCE_BLEU = mean(lambda pair: smoothed_bleu(pair.output, pair.reference), "sentence,codexglue")
-SACREBLEU = _from_sacrebleu(sacrebleu.BLEU(force=True))
-CHRF = _from_sacrebleu(sacrebleu.CHRF())
+SACREBLEU = Metric(_sacrebleu_counts, _sacrebleu_score, _signature(_BLEU))
+CHRF = Metric(_chrf_counts, _chrf_score, _signature(_CHRF))
 ROUGE_L = mean(_rouge_l, "f1,words")
 EXACT_MATCH = mean(lambda pair: 100 * (pair.output.strip() == pair.reference.strip()), "stripped")
 PARROTED = mean(lambda p: 100 * is_parroted(p.output, p.reference, p.examples), "under-60")
