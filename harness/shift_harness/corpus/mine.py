@@ -16,7 +16,8 @@ from docshift.workspace.index.file_stats import is_good_example
 from shift_harness.corpus.record import Record
 from shift_harness.corpus.snippet import body_span
 
-VERSION = 1  # Raise it when the same files would give other records.
+# Names the cached records of each package. Raise it when the same files would give other records.
+VERSION = 2
 _WORDS = 3  # at least, in a summary, as in CodeSearchNet
 _LONGEST = 8000  # bytes
 
