@@ -136,12 +136,6 @@ def hide_torch(folder, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
 
 
-def shared_data(path):
-    """Give a path in the benchmark data, which is kept beside the checkout and not in it."""
-    found = Path(__file__).parents[2] / "shared" / "data" / path
-    return found if found.exists() else pytest.skip("../shared/data is absent")
-
-
 def records(output):
     return [json.loads(line) for line in output.splitlines()]
 

@@ -3,11 +3,12 @@ import io
 import json
 import tarfile
 from dataclasses import replace
+from itertools import count
 
 import pyarrow
 import pyarrow.parquet
 import pytest
-from made_up import corpus, jsonl
+from made_up import codesearchnet_row, corpus, jsonl
 
 from docshift.syntax.languages import BY_NAME
 from docshift.syntax.parse import Parsed
@@ -19,7 +20,7 @@ from shift_harness.corpus.snippet import split_code
 from shift_harness.corpus.trees import rebuilt
 from shift_harness.domains.splits import census
 from shift_harness.inputs import DataError
-from support import make_repo, records, run_harness, shared_data
+from support import make_repo, records, run_harness
 
 RAW = {
     "repo": "acme/tools",
@@ -68,20 +69,37 @@ def test_an_archive_is_checked_and_stays_in_its_folder(own_cache, monkeypatch):
     assert not list(own_cache.parent.rglob("escaped.js"))
 
 
-@pytest.mark.parametrize(
-    ("folder", "threshold", "known"),
-    [("urls", 96, [8, 8, 4]), ("ruby", 96, [2, 2, 0]), ("ruby", 48, [10, 10, 7])],
-)
-def test_table_1_of_codesearchnet(folder, threshold, known):
-    source = shared_data(f"codesearchnet/{folder}")
-    done = run_harness("corpus", "--corpus", source, "--threshold", threshold, "--json")
+# The number of functions in each folder. `seen` is also in the training partition.
+PARTITIONS = {
+    "train": [("seen/old", "lib", 1)],
+    "valid": [("acme/tools", "lib", 4), ("acme/parts", "lib", 3), ("solo/one", "lib", 5)],
+    "test": [("acme/tools", "lib/deep", 4), ("seen/new", "lib", 8), ("seen/old", "lib", 9)],
+}
+
+
+@pytest.mark.parametrize("urls", [False, True])
+@pytest.mark.parametrize(("threshold", "known"), [(8, [1, 2, 1]), (4, [2, 3, 4]), (9, [1, 0, 0])])
+def test_table_1_of_codesearchnet(tmp_path, urls, threshold, known):
+    numbers = count()
+    for partition, folders in PARTITIONS.items():
+        rows = [
+            codesearchnet_row(next(numbers), repo, folder, partition)
+            for repo, folder, size in folders
+            for _ in range(size)
+        ]
+        if urls:
+            (tmp_path / f"ruby-{partition}.txt").write_text("\n".join(row["url"] for row in rows))
+        else:
+            jsonl(tmp_path / f"{partition}.jsonl", rows)
+    done = run_harness("corpus", "--corpus", tmp_path, "--threshold", threshold, "--json")
     assert [row["test_large"] for row in records(done.stdout)] == known
 
 
-def test_nearly_all_of_codesearchnets_ruby_can_be_rebuilt_as_files():
-    found = load_corpus([str(shared_data("codesearchnet/ruby/test.jsonl"))]).records
+def test_codesearchnets_ruby_can_be_rebuilt_as_files(tmp_path):
+    rows = [codesearchnet_row(number, "acme/tools") for number in range(15)]
+    found = load_corpus([str(jsonl(tmp_path / "test.jsonl", rows))]).records
     files = [Parsed(data.decode(), BY_NAME["ruby"]) for data in rebuilt(found).values()]
-    assert sum(s.documented for parsed in files for s in parsed.symbols) > 0.98 * len(found)
+    assert sum(s.documented for parsed in files for s in parsed.symbols) == len(rows)
 
 
 def test_raw_codesearchnet_as_people_save_it(tmp_path):

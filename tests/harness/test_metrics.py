@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 import sacrebleu
@@ -11,9 +13,9 @@ from shift_harness.metrics.bootstrap import Tally, paired
 from shift_harness.metrics.files import read_pairs
 from shift_harness.metrics.metric import Pair, mean
 from shift_harness.metrics.tasks import METRICS
-from support import records, run_harness, shared_data
+from support import records, run_harness
 
-SAMPLES, TRANSLATION = "metric-samples/", "translation/"
+CODEXGLUE = Path(__file__).with_name("codexglue")
 
 
 def scores(task, *pairs):
@@ -24,26 +26,26 @@ def scores(task, *pairs):
 @pytest.mark.parametrize(
     ("task", "language", "folder", "predictions", "references", "known"),
     [
-        ("translate", "c_sharp", TRANSLATION, "outputs/java-cs-model1.output",
-         "test.java-cs.txt.cs", {"exact_match": 56.1, "bleu": 77.46, "codebleu": 83.07}),
-        ("translate", "java", TRANSLATION, "outputs/cs-java-model1.output",
-         "test.java-cs.txt.java", {"exact_match": 57.9, "bleu": 71.99, "codebleu": 80.18}),
-        ("summarize", "ruby", SAMPLES + "code_to_text/", "predictions.txt", "reference.txt",
-         {"bleu": 9.5547}),
-        ("translate", "c_sharp", SAMPLES + "code_to_code_trans/", "predictions.txt",
-         "references.txt", {"bleu": 61.08, "exact_match": 50}),
-        ("clone", "java", SAMPLES + "clone/", "predictions.txt", "answers.txt",
-         {"recall": 25, "precision": 50, "f1": 33.33}),
-        ("defect", "c", SAMPLES + "defect/", "predictions.txt", "test.jsonl", {"accuracy": 60}),
+        ("translate", "c_sharp", "translation", "predictions.cs", "test.java-cs.txt.cs",
+         {"exact_match": 37.5, "bleu": 76.95, "codebleu": 82.98,
+          "codebleu_ngram": 76.77, "codebleu_weighted": 77.30, "codebleu_dataflow": 94.03}),
+        ("translate", "java", "translation", "predictions.java", "test.java-cs.txt.java",
+         {"exact_match": 50, "bleu": 86.46, "codebleu": 90.10,
+          "codebleu_ngram": 86.33, "codebleu_weighted": 86.95}),
+        ("summarize", "ruby", "summaries", "predictions.txt", "references.txt", {"bleu": 43.0598}),
+        ("clone", "java", "clone", "predictions.txt", "answers.txt",
+         {"recall": 66.67, "precision": 65, "f1": 64.94, "f1_positive": 57.14}),
+        ("defect", "c", "defect", "predictions.txt", "test.jsonl", {"accuracy": 62.5}),
     ],
 )  # fmt: skip
 def test_known_answers(task, language, folder, predictions, references, known):
-    files = [shared_data(folder + name) for name in (predictions, references)]
+    """CodeBLEU is only close, because CodeXGLUE parses with older grammars."""
+    files = [CODEXGLUE / folder / name for name in (predictions, references)]
     options = ["--language", language, "--predictions", files[0], "--references", files[1]]
     (row,) = records(run_harness("score", "--task", task, *options, "--json").stdout)
     for name, value in known.items():
         assert row["scores"][name] == pytest.approx(value, abs=1.5 if name == "codebleu" else 0.05)
-        assert f"{name}:" in row["signature"]
+        assert name.startswith("codebleu_") or f"{name}:" in row["signature"]
 
 
 def test_summed_counts_give_sacrebleus_corpus_scores():
@@ -52,6 +54,17 @@ def test_summed_counts_give_sacrebleus_corpus_scores():
     found = scores("summarize", *map(Pair, outputs, references))
     assert found["sacrebleu"] == pytest.approx(sacrebleu.corpus_bleu(outputs, [references]).score)
     assert found["chrf"] == pytest.approx(sacrebleu.corpus_chrf(outputs, [references]).score)
+
+
+TEXTS = st.text("ab. ,é\n\t", max_size=30)
+
+
+@given(st.lists(st.tuples(TEXTS, TEXTS), min_size=1, max_size=4))
+def test_any_texts_get_exactly_sacrebleus_scores(texts):
+    outputs, references = zip(*texts, strict=True)
+    for name, theirs in (("sacrebleu", sacrebleu.BLEU()), ("chrf", sacrebleu.CHRF())):
+        tally = Tally({name: METRICS["summarize"][name]}, {"all": [Pair(*each) for each in texts]})
+        assert tally.estimate(name).value == theirs.corpus_score(outputs, [references]).score
 
 
 def test_rouge_l_is_the_f1_of_the_longest_common_subsequence():

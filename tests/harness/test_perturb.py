@@ -2,8 +2,10 @@
 
 import json
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
+from made_up import codesearchnet_row, jsonl
 
 import tiny_models
 from docshift.errors import DocshiftError
@@ -18,7 +20,7 @@ from shift_harness.structure.datasets import load_datasets
 from shift_harness.structure.experiment import Experiment
 from shift_harness.structure.files import Item
 from shift_harness.structure.protocol import PRESETS
-from support import make_tree, records, run_harness, shared_data
+from support import make_tree, records, run_harness
 
 
 def load(task, folder, preset="paper"):
@@ -62,14 +64,36 @@ def test_bad_data_is_named_with_what_was_expected(tmp_path, task, files, cause):
         load(task, make_tree(tmp_path, files))
 
 
-def test_the_real_files_are_read_and_no_clone_is_on_both_sides():
-    for data in load("translate", shared_data("translation")).values():
-        assert (len(data.train), len(data.valid), len(data.test)) == (10_300, 500, 1000)
-    (pairs,) = load("clone", shared_data("clone")).values()
+def test_translations_keep_their_published_split_in_both_directions(tmp_path):
+    files = {
+        f"{partition}.java-cs.txt.{end}": "".join(f"int {name}{n}() {{}}\n" for n in range(size))
+        for partition, size in (("train", 7), ("valid", 2), ("test", 3))
+        for end, name in (("java", partition), ("cs", partition.title()))
+    }
+    found = load("translate", make_tree(tmp_path, files))
+    for data in found.values():
+        assert (len(data.train), len(data.valid), len(data.test)) == (7, 2, 3)
+    pairs = {way: {(*item.codes, item.target) for item in found[way].test} for way in found}
+    assert ("int test0() {}", "int Test0() {}") in pairs["java-c_sharp"]
+    assert ("int Test0() {}", "int test0() {}") in pairs["c_sharp-java"]
+
+
+def test_no_clone_is_on_both_sides_of_our_own_split(tmp_path):
+    functions = [{"func": f"int f() {{ return {n}; }}", "idx": str(n)} for n in range(90)]
+    jsonl(tmp_path / "data.jsonl", functions)
+    lines = (f"{a}\t{b}\t{(a + b) % 2}\n" for a, b in combinations(range(90), 2))
+    (pairs,) = load("clone", make_tree(tmp_path, {"test_sampled.txt": "".join(lines)})).values()
     seen = {code for item in pairs.train + pairs.valid for code in item.codes}
     assert seen.isdisjoint(code for item in pairs.test for code in item.codes)
     assert len(pairs.test) > 300 and not pairs.published
-    (ruby,) = load("summarize", shared_data("codesearchnet/ruby")).values()
+
+
+def test_no_file_of_summaries_is_on_both_sides_of_our_own_split(tmp_path):
+    for partition, first in (("valid", 0), ("test", 100)):
+        rows = (codesearchnet_row(first + n, f"org{n % 20}/r", "lib", partition) for n in range(80))
+        jsonl(tmp_path / f"{partition}.jsonl", rows)
+    (ruby,) = load("summarize", tmp_path).values()
+    assert ruby.train and ruby.test
     assert {item.cluster for item in ruby.train}.isdisjoint(item.cluster for item in ruby.test)
 
 

@@ -1,10 +1,8 @@
 """Where docs land, and that the rest of the file stays as it was."""
 
 import ast
-import json
 import re
 import warnings
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -17,8 +15,6 @@ from docshift.errors import SourceError
 from docshift.syntax.source import read_source
 from docshift.writer.edits import Edit, apply, apply_valid, place
 from support import FakeModel, dedent, document, find, make_tree, parse
-
-CASES = Path(__file__).parents[3] / "shared" / "cases" / "placement.json"
 
 
 def put(source, suffix, doc):
@@ -187,24 +183,106 @@ def test_tabs_indent_the_sections_too(tmp_path):
     )
 
 
-def shared_cases():
-    if not CASES.exists():
-        return [pytest.param(None, marks=pytest.mark.skip(reason="../shared/cases is absent"))]
-    cases = json.loads(CASES.read_bytes())
-    return [pytest.param(c, id=c["filename"]) for c in cases]
+# Each case is a file in which `§` starts the line where the doc of `f` must begin. Then come its
+# parameters, what it gives ("returns", "yields" or nothing), and what it raises.
+WHOLE_FILES = {
+    "signature_on_many_lines.py": (
+        'def f(\n  seats: dict[str, int] = {"a": 2},\n  row: int = 0,\n) -> int:\n§  return row\n',
+        "seats row", "returns", "",
+    ),
+    "comments_in_signature.py": (
+        "def f(\n    x,  # left, right: (0, 9)\n    y,  # up, down\n):\n§    return x * y\n",
+        "x y", "returns", "",
+    ),
+    "long_decorator.py": ("@retry(\n    3,\n)\ndef f(url):\n§    get(url)\n", "url", "", ""),
+    "markers.py": ("def f(a, /, b=1, *, c):\n§    return a or c\n", "a b c", "returns", ""),
+    "stars.py": ("def f(*rows: int, **flags) -> None:\n§    g(rows)\n", "rows flags", "", ""),
+    "async_generator.py": ("async def f(tap):\n§    yield await tap.drip()\n", "tap", "yields", ""),
+    "generator_with_bare_return.py": (
+        "def f(deck) -> Iterator[str]:\n§    if not deck:\n        return\n    yield deck[0]\n",
+        "deck", "yields", "",
+    ),
+    "inner_functions.py": (
+        "def f(bus):\n§    bus.stop()\n    def g():\n        yield 1\n        raise OSError\n"
+        "    def h():\n        return 2\n    bus.on(g, h)\n",
+        "bus", "", "",
+    ),
+    "raise_in_text.py": (
+        'def f(flag):\n§    # raise Flag at dawn\n    g("raise Anchor")\n'
+        "    if flag: raise KeyError\n",
+        "flag", "", "KeyError",
+    ),
+    "tabs.py": ("class K:\n\tdef f(\n\t\tself, n\n\t):\n§\t\tself.n = n\n", "n", "", ""),
+    "form_feed.py": ("\f\nS = '\u2028'\n\f\ndef f(n):\n§    return -n\n", "n", "returns", ""),
+    "decorated_parameter.ts": (
+        "class K {\n§  @Get({\n    path: '/',\n  })\n  f(@Query('q') q: string): string {\n"
+        "    return q;\n  }\n}\n",
+        "q", "returns", "",
+    ),
+    "overloads.ts": (
+        "§function f(id: 1): 1;\nfunction f(id: 2): 2;\n"
+        "function f(id: number) {\n  return id;\n}\n",
+        "id", "returns", "",
+    ),
+    "bare_arrow.js": ("let n = 2\n§export const f = km => km / n\n", "km", "returns", ""),
+    "destructuring.js": ("§function f({ x, y }, { z = 0 }) {\n  g(x, y, z);\n}\n", "x y z", "", ""),
+    "dotted_default.js": ("§function f(home = os.env.HOME) {\n  cd(home);\n}\n", "home", "", ""),
+    "Varargs.java": ("interface K {\n§  void f(int n, String... cars);\n}\n", "n cars", "", ""),
+    "Annotations.java": (
+        'class K {\n§  @Override\n  @Tags({"a", "b"})\n  <E> E f(java.util.Queue<E> q) {\n'
+        "    return q.peek();\n  }\n}\n",
+        "q", "returns", "",
+    ),
+    "receiver.go": (
+        "package k\n\n§func (k *K) f(x, y int) (sum int, err error) {\n"
+        "\t// add\n\treturn x + y, nil\n}\n",
+        "x y", "returns", "",
+    ),
+    "no_parentheses.rb": (
+        "class K\n§  def self.f text, width: 9\n    raise TypeError, 'nil' unless text\n"
+        "    text.center(width)\n  end\nend\n",
+        "text width", "returns", "TypeError",
+    ),
+    "Reference.php": (
+        "<?php\nclass K\n{\n§  static function f(array &$bag, ?int $at): ?int\n  {\n"
+        "    if (!$bag) {\n      throw new \\RangeException();\n    }\n    return $at;\n  }\n}\n",
+        "bag at", "returns", "RangeException",
+    ),
+    "Promoted.php": (
+        "<?php\nclass K\n{\n§  function __construct(\n    protected readonly int|null $age,\n"
+        "    private bool $tame = true,\n  ) {}\n}\n",
+        "age tame", "", "",
+    ),
+    "Tuples.cs": (
+        "class K\n{\n§  [Pure]\n"
+        "  (int a, int b) f(Dictionary<int, (int x, int y)> map, out bool hit)\n"
+        "  {\n    hit = true;\n    return map[0];\n  }\n}\n",
+        "map hit", "returns", "",
+    ),
+}  # fmt: skip
 
 
-@pytest.mark.parametrize("case", shared_cases())
-def test_shared_case(tmp_path, case):
-    name, before = case["filename"], case["source"].encode(case["encoding"])
-    root = make_tree(tmp_path, {name: before})
-    symbol = find(read_source(root / name).parsed, case["symbol"])
-    assert (symbol.param_names, symbol.raised_names) == (case["params"], case["raises"])
-    assert (symbol.returns, symbol.yields) == (case["returns"], bool(case["yields"]))
+@pytest.mark.parametrize("summary", ["Do it.", "Match */2 or \"\"\" or ''' in D:\\Units\\x."])
+@pytest.mark.parametrize("name", WHOLE_FILES)
+def test_a_file_is_read_and_gains_only_a_doc(tmp_path, name, summary):
+    source, params, gives, raises = WHOLE_FILES[name]
+    above, below = source.split("§")
+    root = make_tree(tmp_path, {name: (above + below).encode()})
+    function = "__construct" if "__construct" in source else "f"
+    symbol = find(read_source(root / name).parsed, function)
+    assert (symbol.param_names, symbol.raised_names) == (params.split(), raises.split())
+    assert (symbol.returns, symbol.yields) == (gives == "returns", gives == "yields")
 
-    document(root, name, case["symbol"], FakeModel(case.get("model_text", "Do it.")))
-    assert find(read_source(root / name).parsed, case["symbol"]).documented
-    if (line := case["insert_line"]) is not None:
-        old, new = before.split(b"\n"), (root / name).read_bytes().split(b"\n")
-        assert new[:line] + new[line + len(new) - len(old) :] == old
-        assert new[line].lstrip().startswith((b'"""', b'r"""', b"/**", b"//", b"# "))
+    document(root, name, function, FakeModel(summary))
+    assert find(read_source(root / name).parsed, function).documented
+    after = (root / name).read_bytes().decode()
+    assert after.startswith(above) and after.endswith(below)
+    assert after.removeprefix(above).lstrip().startswith(('"""', 'r"""', "/**", "//", "# "))
+
+
+def test_a_decorated_method_on_one_line_is_read_and_documented(tmp_path):
+    root = make_tree(
+        tmp_path, {"a.py": "class K:\n    @staticmethod\n    def f(r): return r * r\n"}
+    )
+    symbol = find(parse(document(root, "a.py", "f")), "f")
+    assert (symbol.documented, symbol.param_names, symbol.returns) == (True, ["r"], True)
