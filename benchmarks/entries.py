@@ -36,7 +36,7 @@ def find_docs(folders: list[Path], language: str) -> list[tuple[str, Comment]]:
 
 
 def plain(entries: Entries) -> Entries:
-    """Take off the marks that one parser keeps around a name and another does not."""
+    """Strip the punctuation that one parser keeps around a name and another does not."""
     names = (name.replace("[]", "").strip(" \\*&$:`") for name in entries.params)
     return Entries([name for name in names if name], entries.returns)
 

@@ -71,8 +71,8 @@ def report(name: str, figure: str, passed: bool) -> bool:
 
 
 def check_serving(folder: Path, device: str, repeats: int) -> list[bool]:
-    learner = lora.new_learner(folder, ModelChoice(str(folder), device, threads=2))
-    reference, tokenizer = learner.model, learner.tokenizer
+    trainable = lora.load_with_new_adapter(folder, ModelChoice(str(folder), device, threads=2))
+    reference, tokenizer = trainable.model, trainable.tokenizer
     for name, weight in reference.named_parameters():
         if "lora_B" in name:
             torch.nn.init.normal_(weight, std=0.1)

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from docshift.syntax.source import read_source
 from shift_harness.corpus.mine import mine
-from shift_harness.domains.trials import position_in, without_docs
+from shift_harness.domains.masking import position_in, without_docs
 
 
 def findings(command: str, root: Path) -> Counter[str]:

@@ -1,6 +1,6 @@
 """Compare ways of choosing an adapter's training data: python benchmarks/selection.py CHECKOUT...
 
-Each way reads as many tokens, and is judged on the same held-out functions.
+Each way reads as many tokens, and is evaluated on the same held-out functions.
 """
 
 import statistics
@@ -14,11 +14,11 @@ import numpy as np
 import torch
 
 from docshift.adapters.training import lora
-from docshift.adapters.training.dataset import Dataset, Sample, own_material
-from docshift.adapters.training.evaluation import mark
+from docshift.adapters.training.dataset import Dataset, Sample, own_dataset
+from docshift.adapters.training.evaluation import evaluate
 from docshift.adapters.training.loop import Loop
-from docshift.adapters.training.loss import Learner, TrainingSequence
-from docshift.adapters.training.sequences import doc_lesson, lessons
+from docshift.adapters.training.sequences import TrainingSequence, doc_sequence, training_sequences
+from docshift.adapters.training.trainable_model import TrainableModel
 from docshift.models.choice import ModelChoice, choose_model
 from docshift.models.process.client import Encoder, LocalModel, connect
 from docshift.models.runtimes.lora import write_weights
@@ -30,7 +30,7 @@ HELD_OUT, CHOSEN, TOKENS = 48, 160, 18_000
 
 
 def exemplars(pool: list[Sample]) -> list[Sample]:
-    examples = (specimen.example for specimen in pool)
+    examples = (sample.example for sample in pool)
     codes = [(each.code, BY_SUFFIX[PurePosixPath(each.path).suffix].name) for each in examples]
     return [pool[n] for n in measure_all(codes, Measure())[:, 0].argsort()[:CHOSEN]]
 
@@ -39,7 +39,7 @@ def covering(pool: list[Sample], choice: ModelChoice) -> list[Sample]:
     """Greedy facility location: add whichever brings the pool closest to something chosen."""
     encoder = Encoder(choice)
     encoder.download(lambda *_: None)
-    rows = (encoder.embed([specimen.example.code], lambda: None)[0] for specimen in pool)
+    rows = (encoder.embed([sample.example.code], lambda: None)[0] for sample in pool)
     vectors = np.array([np.frombuffer(row, np.float32) for row in rows])
     alike, chosen, nearest = vectors @ vectors.T, [], np.zeros(len(pool))
     for _ in range(CHOSEN):
@@ -48,13 +48,13 @@ def covering(pool: list[Sample], choice: ModelChoice) -> list[Sample]:
     return [pool[number] for number in chosen]
 
 
-def within_budget(material: Dataset, learner: Learner) -> Iterator[list[TrainingSequence]]:
+def within_budget(dataset: Dataset, trainable: TrainableModel) -> Iterator[list[TrainingSequence]]:
     tokens = 0
-    for lesson in lessons(material, 2):
-        tokens += len(learner.tokenizer.encode("".join(map("".join, lesson))))
+    for sequence in training_sequences(dataset, 2):
+        tokens += len(trainable.tokenizer.encode("".join(map("".join, sequence))))
         if tokens > TOKENS:
             return
-        yield [lesson]
+        yield [sequence]
 
 
 def trial(root: Path, choice: ModelChoice) -> Iterator[tuple[str, list[float], list[float]]]:
@@ -62,33 +62,33 @@ def trial(root: Path, choice: ModelChoice) -> Iterator[tuple[str, list[float], l
     workspace, model = Workspace(root), connect(choice, lambda *_: None)
     assert isinstance(model, LocalModel)
     workspace.refresh()
-    specimens = own_material([workspace.index], ".").specimens
-    held, pool = specimens[:HELD_OUT], specimens[HELD_OUT:]
-    tests = [doc_lesson([s.related()[0].example, s.example]) for s in held if s.related()]
-    barred = {specimen.key for specimen in held}
-    for name, material in {
+    samples = own_dataset([workspace.index], ".").samples
+    held, pool = samples[:HELD_OUT], samples[HELD_OUT:]
+    tests = [doc_sequence([s.related()[0].example, s.example]) for s in held if s.related()]
+    excluded = {sample.key for sample in held}
+    for name, dataset in {
         "no adapter": None,
-        "random": Dataset(pool, barred=barred),
-        "exemplars": Dataset(exemplars(pool), closed=True),
-        "covering": Dataset(covering(pool, choice), closed=True),
+        "random": Dataset(pool, excluded=excluded),
+        "exemplars": Dataset(exemplars(pool), listed_only=True),
+        "covering": Dataset(covering(pool, choice), listed_only=True),
     }.items():
-        learner = lora.new_learner(Path(model.identity["folder"]), choice)
+        trainable = lora.load_with_new_adapter(Path(model.identity["folder"]), choice)
         with tempfile.TemporaryDirectory() as folder:
-            if material:
-                batches = list(within_budget(material, learner))
-                list(Loop(learner.model, lora.RATE, len(batches)).run(batches, learner.loss))
-                write_weights(Path(folder), lora.tensors(learner.model), choice.model, lora.ALPHA)
-            writer = model.adapted(Path(folder)) if material else model
-            bleu = [mark(writer, workspace, specimen).bleu for specimen in held]
+            if dataset:
+                batches = list(within_budget(dataset, trainable))
+                list(Loop(trainable.model, lora.RATE, len(batches)).run(batches, trainable.loss))
+                write_weights(Path(folder), lora.tensors(trainable.model), choice.model, lora.ALPHA)
+            writer = model.adapted(Path(folder)) if dataset else model
+            bleu = [evaluate(writer, workspace, sample).bleu for sample in held]
         with torch.no_grad():
-            yield name, bleu, [learner.loss([last_doc(each)]).item() for each in tests]
+            yield name, bleu, [trainable.loss([last_doc(each)]).item() for each in tests]
 
 
-def last_doc(lesson: TrainingSequence) -> TrainingSequence:
+def last_doc(sequence: TrainingSequence) -> TrainingSequence:
     """Leave only the last function's doc as an answer."""
-    start = max(n for n, (given, _) in enumerate(lesson) if "\nWhat `" in given)
-    before = "".join(map("".join, lesson[:start]))
-    return [(before + lesson[start][0], lesson[start][1]), *lesson[start + 1 :]]
+    start = max(n for n, (given, _) in enumerate(sequence) if "\nWhat `" in given)
+    before = "".join(map("".join, sequence[:start]))
+    return [(before + sequence[start][0], sequence[start][1]), *sequence[start + 1 :]]
 
 
 def main() -> None:

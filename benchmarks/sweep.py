@@ -1,7 +1,7 @@
 """Document every symbol of some source trees: python benchmarks/sweep.py FOLDER...
 
 Docs are removed and written again from awkward text, in a scratch folder. Each language's own
-parser then judges the result; see `judges/`. Each fault is printed, and then a table.
+parser then checks the result; see `code_parsers/`. Each fault is printed, and then a table.
 """
 
 import re
@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from itertools import cycle
 from pathlib import Path
 
-from judges.judging import Reading, read_all
+from code_parsers.references import Reading, read_all
 
 from docshift.comments.formats.render import render
 from docshift.config import SECTIONS
@@ -25,7 +25,7 @@ from docshift.workspace.document import Document
 from docshift.workspace.workspace import Workspace
 from docshift.writer.docs.outline import Outliner
 from docshift.writer.edits import Edit, apply_valid, place
-from shift_harness.domains.trials import without_docs
+from shift_harness.domains.masking import without_docs
 
 AWKWARD = (
     "Ends */ here, \"\"\" and ''' too \\",
@@ -36,7 +36,7 @@ AWKWARD = (
     "Says coding: latin-1 and >>> 1 and +build and go:embed and ${a} #{b}",
     "Goes on" + " and on */" * 30 + ' "',
 )
-COLUMNS = ("functions", "docs", "missed", "misplaced", "changed files", "unjudged files")
+COLUMNS = ("functions", "docs", "missed", "misplaced", "changed files", "unparsed files")
 
 
 @dataclass
@@ -45,7 +45,7 @@ class Case:
     language: str
     before: Path
     after: Path
-    names: dict[str, str]  # of the symbol that each mark was written for
+    names: dict[str, str]  # of the symbol that each marker was written for
 
 
 def awkward_edits(document: Document) -> Iterator[Edit]:
@@ -92,11 +92,11 @@ def faults(case: Case, before: Reading, after: Reading) -> Iterator[tuple[str, s
     for each in after.declarations:
         if each.needs_doc and not each.has_doc:
             yield "missed", each.name
-        for mark in each.marks:
-            written.discard(mark.encode())
-            if each.name and not re.search(rf"(^|\W){re.escape(each.name)}$", case.names[mark]):
-                yield "misplaced", f"{case.names[mark]} on {each.name}"
-    yield from (("misplaced", case.names[mark.decode()]) for mark in written)
+        for marker in each.markers:
+            written.discard(marker.encode())
+            if each.name and not re.search(rf"(^|\W){re.escape(each.name)}$", case.names[marker]):
+                yield "misplaced", f"{case.names[marker]} on {each.name}"
+    yield from (("misplaced", case.names[marker.decode()]) for marker in written)
 
 
 def sweep(root: Path) -> dict[str, Counter[str]]:
@@ -112,11 +112,11 @@ def sweep(root: Path) -> dict[str, Counter[str]]:
                 readings[case.after],
                 counts[case.language],
             )
-            if before.code == "ERROR":  # The judge is older than the file, or it is broken.
-                tally["unjudged files"] += 1
+            if before.code == "ERROR":  # The file is broken, or too new for the parser.
+                tally["unparsed files"] += 1
                 continue
             tally["functions"] += sum(each.needs_doc for each in after.declarations)
-            tally["docs"] += sum(len(each.marks) for each in after.declarations)
+            tally["docs"] += sum(len(each.markers) for each in after.declarations)
             for fault, name in faults(case, before, after):
                 tally[fault] += 1
                 print(fault, case.origin, name)

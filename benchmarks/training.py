@@ -12,9 +12,9 @@ import peft
 import torch
 
 from docshift.adapters.training import lora
-from docshift.adapters.training.dataset import Dataset, own_material
+from docshift.adapters.training.dataset import Dataset, own_dataset
 from docshift.adapters.training.loop import Loop
-from docshift.adapters.training.sequences import lessons
+from docshift.adapters.training.sequences import training_sequences
 from docshift.models.choice import choose_model
 from docshift.models.download import locate
 from docshift.models.runtimes.precision import precision
@@ -26,9 +26,9 @@ from docshift.writer.docs.prompt import build_prefix, demonstration, summary_slo
 SECONDS = 45
 
 
-def prompts(material: Dataset, tokenizer: Any) -> Iterator[tuple[list[int], list[int]]]:
-    for specimen in material.specimens:
-        example, shown = specimen.example, [s.example for s in specimen.related()[:EXAMPLES]]
+def prompts(dataset: Dataset, tokenizer: Any) -> Iterator[tuple[list[int], list[int]]]:
+    for sample in dataset.samples:
+        example, shown = sample.example, [s.example for s in sample.related()[:EXAMPLES]]
         prefix = build_prefix(shown, example.path, example.code, example.doc)
         (_, summary), *entries = demonstration(example, "", example.doc)
         ids, labels = [], []
@@ -42,12 +42,12 @@ def prompts(material: Dataset, tokenizer: Any) -> Iterator[tuple[list[int], list
 def main() -> None:
     workspace, choice = Workspace(Path(sys.argv[1]).resolve()), choose_model()
     workspace.refresh()
-    material, folder = own_material([workspace.index], "."), locate(choice.model, lambda *_: None)
+    dataset, folder = own_dataset([workspace.index], "."), locate(choice.model, lambda *_: None)
 
-    learner = lora.new_learner(folder, choice)
-    loop = Loop(learner.model, lora.RATE, 10**9, SECONDS)
-    list(loop.run(([lesson] for lesson in lessons(material, 1)), learner.loss))
-    ours = learner.read / loop.spent, learner.supervised / loop.spent
+    trainable = lora.load_with_new_adapter(folder, choice)
+    loop = Loop(trainable.model, lora.RATE, 10**9, SECONDS)
+    list(loop.run(([sequence] for sequence in training_sequences(dataset, 1)), trainable.loss))
+    ours = trainable.tokens_read / loop.spent, trainable.tokens_supervised / loop.spent
 
     base, tokenizer = load_pretrained(folder, choice.device, precision(choice.device, True))
     config = peft.LoraConfig("CAUSAL_LM", r=lora.RANK, target_modules="all-linear")
@@ -59,7 +59,7 @@ def main() -> None:
         return model(input_ids=ids, labels=labels, use_cache=False).loss
 
     loop = Loop(model, lora.RATE, 10**9, SECONDS)
-    list(loop.run(prompts(material, tokenizer), loss))
+    list(loop.run(prompts(dataset, tokenizer), loss))
     theirs = counts[0] / loop.spent, counts[1] / loop.spent
     for name, (read, supervised) in (("Docshift", ours), ("plain PEFT", theirs)):
         print(f"{name}: {read:.0f} tokens a second, {supervised:.1f} of them supervised")

@@ -1,7 +1,7 @@
 """Ask a format's own parser which parameters each doc lists, and whether it has a result.
 
-The programs in this folder read comments parted by NUL. For each they print `ERROR`, or 1 or 0 for
-the result and then the names, parted by tabs.
+The programs in this folder read comments separated by NUL. For each they print `ERROR`, or 1 or 0
+for the result and then the names, separated by tabs.
 
 Python needs `sphinx` and `numpydoc`, JavaScript `typescript` 5 on NODE_PATH, Ruby `yard`, and PHP
 PHPStan's `phpdoc-parser` on its include path.

@@ -12,7 +12,7 @@ from lsprotocol import types
 import tiny_models
 from docshift.adapters import store as adapter_store
 from docshift.adapters.card import CARD, Card, Verdict, read_card, write_card
-from docshift.adapters.selection import closest, has_drifted, purpose, sketch
+from docshift.adapters.selection import closest, doc_digests, has_drifted, purpose_for
 from docshift.models.choice import ModelChoice
 from docshift.models.files import CONFIG, TENSORS
 from docshift.models.runtimes.lora import write_weights
@@ -36,18 +36,18 @@ def workspace(tmp_path, own_cache, model, monkeypatch):
 
 
 def weights(rank=2, width=128):
-    name, chance = "base_model.model.model.layers.1.self_attn.q_proj", np.random.default_rng(0)
+    name, rng = "base_model.model.model.layers.1.self_attn.q_proj", np.random.default_rng(0)
     shapes = {"A": (rank, width), "B": (width, rank)}
-    return {f"{name}.lora_{k}.weight": chance.normal(size=s).astype("f") for k, s in shapes.items()}
+    return {f"{name}.lora_{k}.weight": rng.normal(size=s).astype("f") for k, s in shapes.items()}
 
 
 def store(workspace, model, scope="repo", folder=".", verdict=BETTER, tensors=None, **changes):
-    aim = replace(purpose(workspace.domain, scope, folder, model), **changes)
+    purpose = replace(purpose_for(workspace.domain, scope, folder, model), **changes)
     created = f"2027-01-{len(adapter_store.folders()) + 1:02}"
     with adapter_store.scratch_folder() as scratch:
         write_weights(scratch, tensors or weights(), str(model), 4)
-        docs = sketch(workspace, aim)
-        write_card(scratch, Card(aim, str(model), 4, "own", docs, created, 9, verdict))
+        docs = doc_digests(workspace, purpose)
+        write_card(scratch, Card(purpose, str(model), 4, "own", docs, created, 9, verdict))
         return adapter_store.keep(scratch)
 
 
@@ -125,7 +125,7 @@ def test_the_least_recently_used_are_evicted(workspace, model, monkeypatch):
 
 
 @given(st.integers(40, 3000), st.sampled_from([0, 0.03, 0.3, 1]))
-def test_drift_is_judged_from_a_sample(count, share):
+def test_drift_is_estimated_from_a_sample(count, share):
     def sample(changed):
         docs = (f"{n} {n < changed}" for n in range(count))
         return sorted(map(adapter_store.digest, docs))[:256]

@@ -57,14 +57,14 @@ REMOTES = {
 
 
 @pytest.fixture
-def askers(tmp_path, own_cache):
+def workspaces(tmp_path, own_cache):
     return {name: make_repo(tmp_path / name, ASKING, url) for name, url in REMOTES.items()}
 
 
-def served(askers, text="the secret in room"):
+def served(workspaces, text="the secret in room"):
     """Name the workspaces whose prompts show some text of the bank."""
-    models = {name: FakeModel() for name in askers}
-    for name, root in askers.items():
+    models = {name: FakeModel() for name in workspaces}
+    for name, root in workspaces.items():
         draft(root, "a.py", "open_secret_0", models[name])
     return [name for name, model in models.items() if text in "".join(model.prompts)]
 
@@ -80,7 +80,7 @@ def audiences():
 
 
 @pytest.mark.parametrize("exported", [False, True])
-def test_a_checkout_serves_only_its_org_and_a_data_set_everyone(tmp_path, askers, exported):
+def test_a_checkout_serves_only_its_org_and_a_data_set_everyone(tmp_path, workspaces, exported):
     source = make_repo(tmp_path / "vault", SECRET, "git@example.com:acme/vault.git")
     if exported:
         run_harness("corpus", "--corpus", source, "--export", tmp_path / "vault.jsonl")
@@ -88,25 +88,27 @@ def test_a_checkout_serves_only_its_org_and_a_data_set_everyone(tmp_path, askers
     write_records([record(number) for number in range(9)], tmp_path / "data.jsonl")
     done = bank("--corpus", source, "--corpus", tmp_path / "data.jsonl")
     assert "acme/vault serves only repositories of example.com/acme" in done.stderr
-    assert served(askers) == ["colleague"]
-    assert served(askers, "acme/tools/") == ["other org", "other host", "no remote"]
+    assert served(workspaces) == ["colleague"]
+    assert served(workspaces, "acme/tools/") == ["other org", "other host", "no remote"]
 
 
-def test_a_checkout_without_a_remote_serves_nobody_until_it_is_shared(tmp_path, askers):
+def test_a_checkout_without_a_remote_serves_nobody_until_it_is_shared(tmp_path, workspaces):
     assert "no org" in bank("--corpus", make_repo(tmp_path / "vault", SECRET)).stderr
-    assert served(askers) == []
+    assert served(workspaces) == []
     bank("--share", "local/*", "--with", "public")
-    assert served(askers) == list(askers)
+    assert served(workspaces) == list(workspaces)
 
-    running, parsed = Sources(open_workspace(askers["other org"]), print), parse(ASKING["a.py"])
+    running, parsed = Sources(open_workspace(workspaces["other org"]), print), parse(ASKING["a.py"])
     query = Query.of("a.py", parsed, find(parsed, "open_secret_0"))
     assert any("vault" in hit.example.path for hit in running.hits(query, 4))
     bank("--share", "local/vault", "--with", "Example.org/acme")
     assert not any("vault" in hit.example.path for hit in running.hits(query, 4))
-    assert served(askers) == ["other host"]
+    assert served(workspaces) == ["other host"]
 
 
-def test_an_old_bank_is_kept_whole_and_serves_only_what_is_known_to_be_public(own_cache, askers):
+def test_an_old_bank_is_kept_whole_and_serves_only_what_is_known_to_be_public(
+    own_cache, workspaces
+):
     package = {"box.py": documented_module("box", 6)}
     make_tree(own_cache / "corpus" / "0123" / "boxes", package)
     root = own_cache / "bank-1" / "files"
@@ -115,15 +117,17 @@ def test_an_old_bank_is_kept_whole_and_serves_only_what_is_known_to_be_public(ow
     make_tree(root / "acme" / "vault", SECRET)
     before = {file: file.read_bytes() for file in root.rglob("*.py")}
 
-    assert served(askers) == []
-    assert served(askers, "the box in room") == list(askers)
+    assert served(workspaces) == []
+    assert served(workspaces, "the box in room") == list(workspaces)
     shutil.rmtree(own_cache / "corpus")
     assert audiences() == {"acme/vault": "unknown", "fork/boxes": "unknown", "pub/boxes": "public"}
-    done = run_docshift("write", "--diff", "--model", SMALL_MODEL, "a.py", cwd=askers["colleague"])
+    done = run_docshift(
+        "write", "--diff", "--model", SMALL_MODEL, "a.py", cwd=workspaces["colleague"]
+    )
     assert done.stderr.count("keeps acme/vault and 1 more out of prompts") == 1
 
     bank("--share", "acme/vault", "--with", "example.com/acme")
-    assert served(askers) == ["colleague"]
+    assert served(workspaces) == ["colleague"]
     assert {file: file.read_bytes() for file in root.rglob("*.py")} == before
 
 
@@ -153,13 +157,13 @@ def test_a_wrong_share_changes_nothing(own_cache, arguments):
 @pytest.fixture
 def embedded(tmp_path):
     source = "".join(f'def f{n}():\n    """Give a number."""\n    return {n}\n' for n in range(300))
-    workspace, chance = (
+    workspace, rng = (
         open_workspace(make_tree(tmp_path, {"a.py": source})),
         np.random.default_rng(0),
     )
 
     def embed(texts):
-        rows = chance.normal(size=(len(texts), 16)).astype(np.float32)
+        rows = rng.normal(size=(len(texts), 16)).astype(np.float32)
         return [(row / np.linalg.norm(row)).tobytes() for row in rows]
 
     workspace.vectors.build(embed, lambda *_: None)

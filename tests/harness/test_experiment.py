@@ -1,4 +1,4 @@
-"""Every method, on a model that only takes notes."""
+"""Every method, on a fake model that records its prompts."""
 
 import json
 from dataclasses import replace
@@ -29,7 +29,7 @@ CHOICE = ModelChoice("fake", "cpu")
 PROMPTED = tuple(name for name, method in METHODS.items() if method.group == "all")
 
 
-class Notes:
+class RecordingModel:
     def __init__(self):
         self.prompts = []
         self.limit = None
@@ -49,12 +49,12 @@ def model(own_cache, monkeypatch):
         rows = (np.random.default_rng(int(digest(text), 16)).normal(size=8) for text in texts)
         return [(row / np.linalg.norm(row)).astype(np.float32).tobytes() for row in rows]
 
-    notes = Notes()
-    monkeypatch.setattr(answers, "connect", lambda *_: notes)
+    recording = RecordingModel()
+    monkeypatch.setattr(answers, "connect", lambda *_: recording)
     monkeypatch.setattr(Encoder, "embed", embed)
     monkeypatch.setattr(Encoder, "download", lambda *_: None)
     answers.cached_model.cache_clear()
-    yield notes
+    yield recording
     answers.cached_model.cache_clear()
 
 
@@ -82,7 +82,7 @@ def test_the_answer_cannot_reach_a_prompt(tmp_path, model, retriever, signatures
     assert_no_leak(samples)
 
 
-def test_nor_through_a_twin_or_an_outer_function_in_a_checkout(tmp_path, model):
+def test_the_answer_cannot_leak_through_a_duplicate_or_an_outer_function(tmp_path, model):
     def source(number):
         own = record(number).name
         inner = f"/** {record(number).doc} */\n  function {own}(a) {{ return body{own[4:]}(a) }}"
@@ -139,7 +139,7 @@ def test_a_run_is_not_mixed_with_another_or_with_other_files(tmp_path, model):
         run(tmp_path)
 
 
-def test_a_kept_answer_is_for_one_model_prompt_and_sampling(model):
+def test_a_cached_answer_is_for_one_model_prompt_and_sampling(model):
     slot = Slot("b", 5)
     for choice, prefix, each in [
         (CHOICE, "a", slot),
@@ -182,7 +182,7 @@ def test_text_on_the_page_stays_text():
     assert "<script" not in page and "<b>" not in page
 
 
-def test_the_products_docs_are_judged_beside_the_real_ones(tmp_path, model):
+def test_the_products_docs_are_compared_with_the_real_ones(tmp_path, model):
     def source(number):
         own = record(number)
         doc = f"{own.doc}\n\n    Args:\n        size: How large {number} is.\n    "

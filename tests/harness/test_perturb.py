@@ -14,8 +14,8 @@ from shift_harness.report.page import render_page
 from shift_harness.report.structure import results
 from shift_harness.runs.log import Run, Sample
 from shift_harness.runs.schedule import Scheduler
+from shift_harness.structure.arm_model import ArmModel
 from shift_harness.structure.arms import EXPERIMENTS, arms_of
-from shift_harness.structure.course import Course
 from shift_harness.structure.datasets import load_datasets
 from shift_harness.structure.experiment import Experiment
 from shift_harness.structure.files import Item
@@ -121,9 +121,9 @@ def test_every_architecture_learns_every_kind_of_task(backbone, task, targets, t
     if task == "clone":
         codes = [codes[0] + codes[1], codes[0] * 2]
     items = [Item("", "java", code, said, "") for code, said in zip(codes, targets, strict=True)]
-    course = Course(protocol, ModelChoice("", "cpu"), backbone, 0)
-    course.train(items * (protocol.batch // 2), 0, items, tmp_path / "course")
-    assert course.outputs(items) == list(targets)
+    model = ArmModel(protocol, ModelChoice("", "cpu"), backbone, 0)
+    model.train(items * (protocol.batch // 2), 0, items, tmp_path / "model")
+    assert model.outputs(items) == list(targets)
 
 
 def test_a_run_swaps_only_training_data_and_resumes_alike(tmp_path, monkeypatch):
@@ -132,7 +132,7 @@ def test_a_run_swaps_only_training_data_and_resumes_alike(tmp_path, monkeypatch)
     choices = [ModelChoice(str(tiny_models.bert(tmp_path / "bert")), "cpu")]
     experiment = Experiment(protocol, data, choices, arms_of(protocol, EXPERIMENTS, [30], [20]))
     swapped = set()
-    monkeypatch.setattr("shift_harness.structure.course.swap", lambda c, *_: swapped.add(c) or c)
+    monkeypatch.setattr("shift_harness.structure.arm_model.swap", lambda c, *_: swapped.add(c) or c)
     run = Run(tmp_path / "run")
     experiment.run(run, lambda *_: None, Scheduler())
     assert swapped == {item.codes[0] for item in data["c"].train}

@@ -88,12 +88,12 @@ def test_a_graph_has_nothing_of_the_wrapper(language, code):
 @st.composite
 def networks(draw):
     size = draw(st.integers(1, 150))
-    chance = np.random.default_rng(draw(st.integers(0, 2**32)))
+    rng = np.random.default_rng(draw(st.integers(0, 2**32)))
     tree = [
-        (chance.integers(max(n - draw(st.sampled_from([2, 999])), 0), n), n) for n in range(1, size)
+        (rng.integers(max(n - draw(st.sampled_from([2, 999])), 0), n), n) for n in range(1, size)
     ]
-    extra = chance.integers(size, size=(draw(st.integers(0, 40)), 2)).tolist()
-    ends = np.flatnonzero(chance.random(size) < draw(st.sampled_from([0.05, 0.6, 1])))
+    extra = rng.integers(size, size=(draw(st.integers(0, 40)), 2)).tolist()
+    ends = np.flatnonzero(rng.random(size) < draw(st.sampled_from([0.05, 0.6, 1])))
     return Network(size, np.array(tree + extra, np.intp).reshape(-1, 2), ends)
 
 
@@ -109,8 +109,8 @@ def test_efficiency_is_what_networkx_finds(some, mean_of):
 
 
 def test_all_nodes_give_networkxs_own_figure_on_several_cores(monkeypatch):
-    monkeypatch.setattr(efficiency, "_WORTH_CORES", 0)
-    monkeypatch.setattr(efficiency, "_FUNCTIONS_A_JOB", 4)
+    monkeypatch.setattr(efficiency, "_PARALLEL_ABOVE", 0)
+    monkeypatch.setattr(efficiency, "_FUNCTIONS_PER_JOB", 4)
     functions = [(code, language) for language, code in FUNCTIONS.items()] + [("", "c")]
     graphs = (networkx.Graph(build_graph(*each).edges) for each in functions)
     found = measure_all(functions, Measure(nodes="all"))[:, 0]

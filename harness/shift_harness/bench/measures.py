@@ -1,4 +1,4 @@
-"""The benchmark's rows: each a measure of the product, and of what it is held against."""
+"""The benchmark's rows: each measures the product and its peers."""
 
 import asyncio
 import math
@@ -67,8 +67,8 @@ class Bench:
             measure = f"one doc of {len(single)} ({ours.declined} declined), {name}"
             yield row(measure, float(np.percentile(ours.docs, percent)), at(percent))
         yield row(f"{len(folder)} docs in one run", whole, {n: t[1] for n, t in theirs.items()})
-        if ours.rested:
-            yield row("a doc where the cursor rested", float(np.median(ours.rested)), at(50))
+        if ours.prefetched:
+            yield row("a doc where the cursor rested", float(np.median(ours.prefetched)), at(50))
         if ours.busy:
             idle = {"idle": 1000 * float(np.median(ours.idle))}
             yield row("a request while busy", 1000 * float(np.median(ours.busy)), idle, "ms")

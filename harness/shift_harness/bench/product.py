@@ -17,14 +17,14 @@ from docshift.models.process.address import process_file
 from shift_harness.bench.editor import Editor, program, running_editor
 from shift_harness.bench.workload import Job
 
-_RESTED = 4  # docs
+_PREFETCHED = 4  # docs that are timed after the cursor has rested on their function
 _PROBE_SECONDS = 0.25
 
 
 @dataclass
 class EditorTimes:
     docs: list[float] = field(default_factory=list)
-    rested: list[float] = field(default_factory=list)
+    prefetched: list[float] = field(default_factory=list)
     idle: list[float] = field(default_factory=list)
     busy: list[float] = field(default_factory=list)
     declined: int = 0
@@ -61,11 +61,11 @@ async def in_the_editor(warm_up: Job, jobs: Sequence[Job]) -> EditorTimes:
                 times.busy.append(await _probe(editor, uri))
             times.docs.append(writing.result())
         times.declined = len(editor.messages)
-        for job in [job for job in jobs if job.usual][:_RESTED]:
+        for job in [job for job in jobs if job.usual][:_PREFETCHED]:
             await editor.actions(job.path.as_uri(), job.line - 1)
             await asyncio.sleep(1)
             await _until_quiet()
-            times.rested.append(await editor.write_doc(job.path.as_uri(), job.line - 1))
+            times.prefetched.append(await editor.write_doc(job.path.as_uri(), job.line - 1))
     return times
 
 

@@ -15,7 +15,7 @@ from docshift.writer.docs.prompt import EXAMPLE_CHARACTERS, abridged, head
 from shift_harness.corpus.files import write_files
 from shift_harness.corpus.record import Corpus, Record
 from shift_harness.corpus.trees import tree_of
-from shift_harness.domains.trials import position_in, without_docs
+from shift_harness.domains.masking import position_in, without_docs
 
 
 @dataclass(frozen=True)

@@ -61,7 +61,7 @@ def evaluate(
     demonstrations: Annotated[int | None, _size("In each prompt.", 1)] = None,
     orders: Annotated[int | None, _size("Shuffles of the demonstrations.", 1)] = None,
     training: Annotated[int | None, _size("Samples from training domains; 0 for all.")] = None,
-    steps: Annotated[int | None, _size("Of fine-tuning; other courses in proportion.", 1)] = None,
+    steps: Annotated[int | None, _size("Of fine-tuning; other training scales too.", 1)] = None,
 ) -> None:
     """Run the distribution-shift paper's experiment. Run it again to resume."""
     from shift_harness.cli.evaluate import chosen_protocol, run_experiment
@@ -112,7 +112,7 @@ def perturb(
     json: Json = False,
     training: Annotated[int | None, _size("Samples to train on; 0 for all.")] = None,
     samples: Annotated[int | None, _size("Samples to test; 0 for all.")] = None,
-    epochs: Annotated[int | None, _size("Of each course of training.", 1)] = None,
+    epochs: Annotated[int | None, _size("Of each training run.", 1)] = None,
     trials: Annotated[int | None, _size("Of each arm, averaged.", 1)] = None,
     learning_rate: Annotated[float | None, _size("The highest.")] = None,
     recover_from: Annotated[float | None, _size("The swap rate before recovery.", 0, 100)] = None,

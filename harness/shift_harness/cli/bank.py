@@ -37,7 +37,7 @@ def list_bank(output: Output, as_json: bool) -> None:
 def make_bank(
     output: Output, sources: list[str] | None, share: list[str], audience: str, as_json: bool
 ) -> None:
-    """Replace the bank. Given only repositories to `share`, change the one that there is."""
+    """Replace the bank. With `share` and no sources, only change the existing one's audiences."""
     if bool(share) != bool(audience):
         raise SettingsError("--share and --with go together")
     if audience and not re.fullmatch(rf"{PUBLIC}|{NOBODY}|[^/\s]+/[^/]+", audience):

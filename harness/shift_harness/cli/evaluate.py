@@ -57,7 +57,7 @@ def run_experiment(
         if trained:
             locate(protocol.plan.model, output.downloading)
         experiment = Experiment(load(output, corpora), protocol, choice, tasks, methods)
-        experiment.choice = _ready(choice, output)  # after the corpus has proved fit
+        experiment.choice = _ready(choice, output)  # Download only once the corpus is valid.
         run = run_for(output, out, protocol.granularity, experiment.settings())
         experiment.run(run, output.counter("Samples"), scheduler)
     publish(output, run, as_json)

@@ -11,7 +11,7 @@ from shift_harness.metrics.tasks import METRICS
 from shift_harness.report.scores import scores_of
 from shift_harness.report.terminal import figure, table
 
-_CLUSTERS = 1000  # at most. Files name no domains, so samples are dealt out in turn.
+_CLUSTERS = 1000  # at most. The files name no domains, so samples are assigned round-robin.
 
 
 def score_files(

@@ -1,4 +1,4 @@
-"""From what a user names to one corpus."""
+"""Load the sources that a user names, and join them into one corpus."""
 
 import os
 from collections.abc import Sequence
@@ -55,7 +55,8 @@ def _from_disk(path: Path) -> Corpus:
     mined = mine(root, domain.org, domain.repo, path.resolve())
     records = [replace(record, audience=domain.org_key or NOBODY) for record in mined]
     if records or (path / ".git").exists() or any(scan(root, within=path.resolve())):
-        # Without a record to give its audience, its files must not pass for a public namesake's.
+        # A checkout with no records has no audience. Its root is left out, or its files could
+        # be taken for those of a public repository of the same name.
         return Corpus(records, {f"{domain.org}/{domain.repo}": root} if records else {})
     return _from_data_folder(path)
 

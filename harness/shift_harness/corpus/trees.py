@@ -15,7 +15,7 @@ from shift_harness.corpus.record import Corpus, Record
 from shift_harness.corpus.snippet import in_file, split_code
 
 Files = dict[str, bytes]
-_LINE_MARKS = {"ruby": "# ", "go": "// ", "c_sharp": "/// "}
+_LINE_PREFIXES = {"ruby": "# ", "go": "// ", "c_sharp": "/// "}
 
 
 def tree_of(corpus: Corpus, repo: str) -> Files:
@@ -56,10 +56,10 @@ def file_of(record: Record) -> str:
 def _documented(record: Record) -> str:
     code, comment, parts = record.code, "", split_code(record.code, record.language)
     if record.language != "python":
-        mark = _LINE_MARKS.get(record.language, " * ")
+        prefix = _LINE_PREFIXES.get(record.language, " * ")
         lines = (re.sub(r"^\s*(//+|#+|\*+) ?", "", line) for line in record.doc.split("\n"))
-        comment = "".join(f"{mark}{line}".rstrip() + "\n" for line in lines)
-        if record.language not in _LINE_MARKS:
+        comment = "".join(f"{prefix}{line}".rstrip() + "\n" for line in lines)
+        if record.language not in _LINE_PREFIXES:
             comment = f"/**\n{comment.replace('*/', '* /')} */\n"
     elif parts and (indent := re.match(r"\n[ \t]+", parts.body)):
         first, _, rest = escape_docstring(record.doc.strip(), "utf-8").partition("\n")

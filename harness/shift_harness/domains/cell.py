@@ -17,7 +17,7 @@ from shift_harness.runs.answers import CachedModel, cached_model
 
 @dataclass(frozen=True)
 class Shared:
-    """What every cell may need. A cluster gets it once."""
+    """The data that all cells share. It is sent to a Ray cluster only once."""
 
     protocol: Protocol
     choice: ModelChoice
@@ -73,7 +73,7 @@ class Work:
     def model(self) -> CachedModel:
         return cached_model(self.shared.choice)
 
-    def chance(self, *purpose: object) -> random.Random:
+    def rng(self, *purpose: object) -> random.Random:
         return random.Random(repr((self.cell.split.domain, self.cell.split.seed, *purpose)))
 
     @cached_property

@@ -8,7 +8,7 @@ from shift_harness.domains.cell import Answer, Work
 from shift_harness.domains.prompts import wording
 from shift_harness.domains.retrievers import nearest
 
-_SIDE_BY_SIDE = 8  # samples that are answered on one reading of their shared demonstrations
+_BATCH = 8  # samples in one request, which share the demonstrations as a prefix
 
 
 def instruction(work: Work) -> Iterator[Answer]:
@@ -42,14 +42,14 @@ def shared_pool(count: int, work: Work) -> Iterator[Answer]:
 
 
 def _drawn_from(work: Work, pool: Sequence[Record], count: int) -> Iterator[Answer]:
-    shown = work.chance("draw").sample(pool, min(count, len(pool)))
+    shown = work.rng("draw").sample(pool, min(count, len(pool)))
     for batch in _batches(work.cell.split.test):
         yield from _answers(work, batch, shown)
 
 
 def _batches(records: list[Record]) -> list[list[Record]]:
-    """Batch finished samples too: a resumed run must round as an unbroken one does."""
-    return [records[n : n + _SIDE_BY_SIDE] for n in range(0, len(records), _SIDE_BY_SIDE)]
+    """Include finished samples: a batch's makeup affects rounding, and so a resumed run's text."""
+    return [records[n : n + _BATCH] for n in range(0, len(records), _BATCH)]
 
 
 def _retrieved(work: Work, pool: Sequence[Record], count: int) -> Iterator[Answer]:
@@ -63,7 +63,7 @@ def _answers(
     work: Work, records: Sequence[Record], shown: list[Record], opening: str = ""
 ) -> Iterator[Answer]:
     if work.shared.protocol.orders > 1:
-        shown = work.chance("order", work.cell.order).sample(shown, len(shown))
+        shown = work.rng("order", work.cell.order).sample(shown, len(shown))
     prefix = opening + "".join(map(work.task.demonstration, shown))
     slots = list(map(work.task.slot, records))
     examples = [(record.name, record.summary) for record in shown]

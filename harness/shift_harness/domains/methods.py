@@ -19,7 +19,8 @@ class Method:
 
 
 def _trained(recipe: Recipe, work: Work) -> Iterator[Answer]:
-    from shift_harness.domains.trained import train_and_answer  # torch is slow to import.
+    # This imports torch, which is optional and slow to import.
+    from shift_harness.domains.trained import train_and_answer
 
     return train_and_answer(recipe, work)
 

@@ -10,47 +10,47 @@ from docshift.workspace.index.example import Example
 from shift_harness.corpus.record import Record
 from shift_harness.corpus.snippet import split_code
 from shift_harness.domains.cell import Answer, Work
+from shift_harness.domains.masking import MaskedSample, masking, open_tree
 from shift_harness.domains.prompts import Generate, parts_of
-from shift_harness.domains.trials import Trial, hiding, open_tree
 from shift_harness.domains.truth import facts
 
 
 def docshift(work: Work, rate: float = 0) -> Iterator[Answer]:
-    def attempt(engine: Engine, trial: Trial, record: Record) -> Answer:
+    def attempt(engine: Engine, masked: MaskedSample, record: Record) -> Answer:
         if isinstance(work.task, Generate):
-            written = engine.bodies(trial.document).draft(trial.symbol)
-            margin = trial.document.parsed.lines.indent(trial.symbol.start)
+            written = engine.bodies(masked.document).draft(masked.symbol)
+            margin = masked.document.parsed.lines.indent(masked.symbol.start)
             lines = (written.edit.lead + written.text).split("\n")
             body = "\n".join(line.rstrip().removeprefix(margin) for line in lines)
             output = work.task.scored(replace(parts_of(record), body=body))
             return Answer(record, output, [], _named(written.examples), {"written": written.text})
-        draft = engine.docs(trial.document).draft(trial.symbol)
+        draft = engine.docs(masked.document).draft(masked.symbol)
         details: dict[str, Any] = {"written": draft.text}
         if not rate:
-            related = engine.docs(trial.document).examples(trial.symbol)
-            details["facts"] = facts(trial, draft, related)
+            related = engine.docs(masked.document).examples(masked.symbol)
+            details["facts"] = facts(masked, draft, related)
         return Answer(record, draft.doc.summary, [], _named(draft.examples), details)
 
-    return _trials(work, attempt, rate)
+    return _answer_masked(work, attempt, rate)
 
 
 def copy_nearest(work: Work) -> Iterator[Answer]:
     """Give the summary or the body of the example that the product ranks first."""
 
-    def attempt(engine: Engine, trial: Trial, record: Record) -> Answer:
+    def attempt(engine: Engine, masked: MaskedSample, record: Record) -> Answer:
         if not isinstance(work.task, Generate):
-            closest = engine.docs(trial.document).examples(trial.symbol)[0]
+            closest = engine.docs(masked.document).examples(masked.symbol)[0]
             return Answer(record, closest.doc.summary, [], _named([closest]))
-        for example in engine.bodies(trial.document).examples(trial.symbol):
+        for example in engine.bodies(masked.document).examples(masked.symbol):
             if parts := split_code(example.code, record.language):
                 return Answer(record, work.task.scored(parts), [], _named([example]))
         raise SourceError("no example has a body")
 
-    return _trials(work, attempt)
+    return _answer_masked(work, attempt)
 
 
-def _trials(
-    work: Work, attempt: Callable[[Engine, Trial, Record], Answer], rate: float = 0
+def _answer_masked(
+    work: Work, attempt: Callable[[Engine, MaskedSample, Record], Answer], rate: float = 0
 ) -> Iterator[Answer]:
     """What the product declines counts as an empty output."""
     model = work.model
@@ -59,8 +59,8 @@ def _trials(
         workspace = open_tree(record.repo, work.shared.trees[record.domain("repo")])
         model.prompts.clear()
         try:
-            with hiding(workspace, record, work.cell.task, rate) as trial:
-                answer = attempt(engine, trial, record)
+            with masking(workspace, record, work.cell.task, rate) as masked:
+                answer = attempt(engine, masked, record)
         except SourceError as error:
             answer = Answer(record, "", [], [], {"declined": str(error)})
         yield replace(answer, prompts=list(model.prompts))

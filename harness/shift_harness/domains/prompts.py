@@ -1,4 +1,4 @@
-"""The paper's two tasks as plain few-shot prompts, owing nothing to the product's wording."""
+"""The paper's two tasks as plain few-shot prompts, independent of the product's prompts."""
 
 import re
 from dataclasses import dataclass

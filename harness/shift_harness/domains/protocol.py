@@ -7,7 +7,7 @@ from shift_harness.training.plan import QUICK, Plan
 
 @dataclass(frozen=True)
 class Protocol:
-    """The defaults are the paper's. A limit of 0 is none."""
+    """The defaults are the paper's. A limit of 0 means no limit."""
 
     granularity: str = "folder"
     threshold: int = 96  # samples, for a domain to be tested. A third of it is each split's size.

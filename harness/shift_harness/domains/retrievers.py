@@ -11,8 +11,8 @@ from docshift.retrieval.search import Query
 from shift_harness.corpus.record import Record
 from shift_harness.corpus.snippet import in_file
 from shift_harness.corpus.trees import rebuilt
+from shift_harness.domains.masking import open_tree
 from shift_harness.domains.prompts import Task
-from shift_harness.domains.trials import open_tree
 from shift_harness.runs.answers import CachedModel
 
 

@@ -50,13 +50,13 @@ def census(records: Sequence[Record], threshold: int) -> list[dict[str, str | in
 
 def split_corpus(records: Sequence[Record], protocol: Protocol) -> list[Split]:
     domains = _test_domains(records, protocol)
-    # The product sees all of a repository, so a tested function must have no twin anywhere in it.
+    # The product sees a whole repository, so a tested function must have no near-duplicate in it.
     orgs = grouped(records, "org")
-    twins = {org: Duplicates(orgs[org]) for org in {each[0].org for each in domains.values()}}
+    duplicates = {org: Duplicates(orgs[org]) for org in {each[0].org for each in domains.values()}}
     splits = []
     for seed in range(protocol.seeds):
         whole = [
-            _split(name, seed, each, twins[each[0].org], protocol.threshold // 3)
+            _split(name, seed, each, duplicates[each[0].org], protocol.threshold // 3)
             for name, each in domains.items()
         ]
         tested = set(_alternated(split.test for split in whole)[: protocol.samples or None])
@@ -75,8 +75,8 @@ def training_pool(
     domains = {split.domain for split in splits}
     outside = [record for record in records if record.domain(protocol.granularity) not in domains]
     candidates = [record for record in outside if record.train] or outside
-    twins = Duplicates(chain.from_iterable(split.queries + split.dev for split in splits))
-    usable = (r for r in _shuffled(candidates, 0) if not twins.of(r) and _is_usable(r))
+    duplicates = Duplicates(chain.from_iterable(split.queries + split.dev for split in splits))
+    usable = (r for r in _shuffled(candidates, 0) if not duplicates.of(r) and _is_usable(r))
     return list(islice(usable, protocol.training or None))
 
 
@@ -96,22 +96,22 @@ def _test_domains(records: Sequence[Record], protocol: Protocol) -> dict[str, li
         (n for n, each in domains.items() if len(each) >= protocol.threshold), key=digest
     )
     # Under a limit, every repository gets a domain before any gets a second.
-    turns: Counter[str] = Counter()
+    taken: Counter[str] = Counter()
     rank = {}
     for name in large:
-        rank[name] = turns[repo := "/".join(name.split("/")[:2])]
-        turns[repo] += 1
+        rank[name] = taken[repo := "/".join(name.split("/")[:2])]
+        taken[repo] += 1
     return {n: domains[n] for n in sorted(large, key=rank.__getitem__)[: protocol.domains or None]}
 
 
-def _split(name: str, seed: int, records: list[Record], twins: Duplicates, size: int) -> Split:
+def _split(name: str, seed: int, records: list[Record], duplicates: Duplicates, size: int) -> Split:
     test: list[Record] = []
     rest: list[Record] = []
     placed: set[str] = set()
     for record in _shuffled(records, seed):
         if len(test) == size and len(rest) >= 2 * size:
             break
-        near = twins.of(record)
+        near = duplicates.of(record)
         if record.id in placed or any(r.id in placed for r in near) or not _is_usable(record):
             continue
         placed.add(record.id)

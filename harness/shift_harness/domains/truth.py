@@ -1,4 +1,4 @@
-"""What a whole doc of the product's shows beside the real one, beyond its summary's score."""
+"""Compare a doc that the product wrote with the real one: its claims, form and parameters."""
 
 import re
 from collections import Counter
@@ -14,9 +14,9 @@ from docshift.verify.sentences import only_restates
 from docshift.workspace.index.example import Example
 from docshift.writer.drafts import Draft
 from docshift.writer.edits import apply
-from shift_harness.domains.trials import Trial
+from shift_harness.domains.masking import MaskedSample
 
-# Wider than the product's own check, and apart from it.
+# URLs, code and numbers. This is broader than the product's own check, and independent of it.
 _LITERAL = re.compile(r"https?://\S+|(?<=`)[\w.]+|\w*(?:[_\d]|[a-z][A-Z])\w*")
 CONVENTION = {
     "style": ("style",),
@@ -26,24 +26,24 @@ CONVENTION = {
 }
 
 
-def facts(trial: Trial, draft: Draft, related: Sequence[Example]) -> dict[str, Any]:
-    parsed, name = trial.document.parsed, trial.real.qualified_name
+def facts(masked: MaskedSample, draft: Draft, related: Sequence[Example]) -> dict[str, Any]:
+    parsed, name = masked.document.parsed, masked.real.qualified_name
     written = next(
         symbol
         for symbol in apply(parsed, [draft.edit]).symbols
         if symbol.doc and symbol.doc.text == draft.edit.content and symbol.qualified_name == name
     )
-    (ours, form), (real, real_form) = (read_doc(s, parsed.language) for s in (written, trial.real))
-    strangers = [e.doc.summary for e in draft.examples if e.name != trial.real.name]
+    (ours, form), (real, real_form) = (read_doc(s, parsed.language) for s in (written, masked.real))
+    unrelated = [e.doc.summary for e in draft.examples if e.name != masked.real.name]
     shown = " ".join(f"{e.code} {e.doc.prose}" for e in draft.examples)
     known = (
-        f"{trial.document.relative_path} {parsed.text} true false null undefined True False None"
+        f"{masked.document.relative_path} {parsed.text} true false null undefined True False None"
     )
     differing = {
         trait for trait in form.keys() & real_form.keys() if form[trait] != real_form[trait]
     }
     return {
-        "parroted": is_parroted(ours.summary, real.summary, strangers),
+        "parroted": is_parroted(ours.summary, real.summary, unrelated),
         "borrowed": [w for w in _LITERAL.findall(ours.prose) if w in shown and w not in known],
         "restates": None
         if only_restates(real.summary, name)
@@ -52,7 +52,7 @@ def facts(trial: Trial, draft: Draft, related: Sequence[Example]) -> dict[str, A
         "params": [
             {"real": entry.text, **_descriptions(entry.name, ours, related)}
             for entry in real.params
-            if entry.text and entry.name in trial.real.param_names
+            if entry.text and entry.name in masked.real.param_names
         ],
     }
 

@@ -10,7 +10,7 @@ import numpy as np
 from shift_harness.metrics.metric import Metric, Pair
 
 RESAMPLES = 1000
-_FEWEST = 5  # clusters, below which a bootstrap is too sure of itself to give a verdict
+_MIN_CLUSTERS = 5  # With fewer, a bootstrap's interval is too narrow to support a verdict.
 Interval = tuple[float, float] | None  # There is none for a single cluster.
 
 
@@ -18,11 +18,11 @@ Interval = tuple[float, float] | None  # There is none for a single cluster.
 class Estimate:
     value: float
     interval: Interval
-    p: float | None = None  # of a difference: the two-sided chance that its sign is wrong
+    p: float | None = None  # of a difference: the two-sided probability that its sign is wrong
 
 
 class Tally:
-    """The counts of some samples, each of which belongs to a cluster."""
+    """Each metric's counts, summed for each cluster of samples."""
 
     def __init__(
         self, metrics: Mapping[str, Metric], samples: Mapping[str, Sequence[Pair]]
@@ -43,7 +43,7 @@ class Tally:
         return "|".join([*parts, f"ci:95,bootstrap-{RESAMPLES},clusters-{len(self.clusters)}"])
 
     def _scores(self, name: str) -> np.ndarray:
-        """Give the score, then that of each resample. Tallies with equal clusters draw alike."""
+        """Give the score, then that of each resample. Equal clusters are resampled alike."""
         metric = self.metrics[name]
         sums = _draws(len(self.clusters)) @ self._sums[metric.count]
         return np.array(list(map(metric.score, sums.tolist())))
@@ -68,8 +68,8 @@ class Trials(Tally):
 
 
 def verdict(estimate: Estimate, clusters: int, low: float, high: float) -> str:
-    """Judge a claim that something lies between two bounds."""
-    known = estimate.interval if clusters >= _FEWEST else None
+    """Say whether an estimate lies between two bounds, outside them, or cannot be placed."""
+    known = estimate.interval if clusters >= _MIN_CLUSTERS else None
     least, most = known or (-np.inf, np.inf)
     if low < least and most < high:
         return "reproduced"
@@ -88,8 +88,8 @@ def paired(difference: Callable[..., np.ndarray], *scored: tuple[Tally, str]) ->
 @lru_cache(maxsize=2)
 def _draws(size: int) -> np.ndarray:
     """Count each cluster once, and then as often as each resample draws it."""
-    chance = np.random.default_rng(0)
-    draws = (np.bincount(chance.integers(size, size=size), None, size) for _ in range(RESAMPLES))
+    rng = np.random.default_rng(0)
+    draws = (np.bincount(rng.integers(size, size=size), None, size) for _ in range(RESAMPLES))
     return np.array([np.ones(size), *draws])
 
 

@@ -8,7 +8,7 @@ Counts = Sequence[float]
 
 @dataclass(frozen=True)
 class Pair:
-    """An output, and what it is judged against."""
+    """An output, and the reference that it is scored against."""
 
     output: str
     reference: str

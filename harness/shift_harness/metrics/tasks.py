@@ -8,9 +8,9 @@ from shift_harness.metrics.metric import Counts, Metric, Pair, mean, ratio
 
 
 def _outcomes(pair: Pair) -> Counts:
-    """For each label, count whether it is rightly claimed, claimed, and real."""
+    """For each label, count whether it is correctly predicted, predicted, and real."""
     sides = ((pair.output == label, pair.reference == label) for label in "10")
-    return [count for claimed, real in sides for count in (claimed and real, claimed, real)]
+    return [count for predicted, real in sides for count in (predicted and real, predicted, real)]
 
 
 def _macro(score: Callable[[float, float, float], float]) -> Metric:
@@ -23,8 +23,8 @@ def _macro(score: Callable[[float, float, float], float]) -> Metric:
     return Metric(_outcomes, average, "macro")
 
 
-def _f1(right: float, claimed: float, real: float) -> float:
-    return ratio(2 * right, claimed + real)
+def _f1(right: float, predicted: float, real: float) -> float:
+    return ratio(2 * right, predicted + real)
 
 
 def _of_code(tokenize: text.Tokenize) -> dict[str, Metric]:
@@ -40,8 +40,8 @@ _OF_ANY_TEXT = {
 _ACCURACY = {"accuracy": mean(lambda pair: 100 * (pair.output == pair.reference), "labels")}
 _F1 = {
     "f1": _macro(_f1),
-    "precision": _macro(lambda right, claimed, real: ratio(right, claimed)),
-    "recall": _macro(lambda right, claimed, real: ratio(right, real)),
+    "precision": _macro(lambda right, predicted, real: ratio(right, predicted)),
+    "recall": _macro(lambda right, predicted, real: ratio(right, real)),
     "f1_positive": Metric(_outcomes, lambda sums: 100 * _f1(*sums[:3]), "label-1"),
 }
 

@@ -35,7 +35,7 @@ def corpus_bleu(sums: Counts, smoothing: float = 1) -> float:
 
 
 def geometric_mean(pairs: Counts) -> float:
-    """Average the shares that alternating matches and totals give. No match counts as a tenth."""
+    """Average the precisions, given as matches, total, matches, total. 0 matches count as 0.1."""
     shares = [ratio(pairs[n] or 0.1, pairs[n + 1]) for n in range(0, len(pairs), 2)]
     return math.pow(math.prod(shares), 1 / len(shares)) if pairs[0] else 0.0
 

@@ -19,13 +19,15 @@ def measure(name: str, estimate: Estimate) -> dict[str, Any]:
 
 def truth(samples: Sequence[Sample]) -> Iterator[dict[str, Any]]:
     ours = [sample for sample in samples if sample.method == "docshift"]
-    judged = [
+    compared = [
         (sample.domain, sample.details["facts"]) for sample in ours if "facts" in sample.details
     ]
 
     def share(name: str, test: Callable[[dict[str, Any]], object]) -> Iterator[dict[str, Any]]:
-        marks = ((domain, test(facts)) for domain, facts in judged)
-        pairs = ((domain, Pair(str(bool(mark)), "")) for domain, mark in marks if mark is not None)
+        results = ((domain, test(facts)) for domain, facts in compared)
+        pairs = (
+            (domain, Pair(str(bool(found)), "")) for domain, found in results if found is not None
+        )
         return _measured(f"{name}, %", _SHARE, pairs)
 
     for task in dict.fromkeys(sample.task for sample in ours):
@@ -40,7 +42,7 @@ def truth(samples: Sequence[Sample]) -> Iterator[dict[str, Any]]:
     for part in CONVENTION:
         yield from share(f"Same {part}", lambda f: part not in f["differs"])  # noqa: B023
     for source in ("docshift", "nearest", "commonest"):
-        pairs = ((d, Pair(p[source], p["real"])) for d, facts in judged for p in facts["params"])
+        pairs = ((d, Pair(p[source], p["real"])) for d, facts in compared for p in facts["params"])
         yield from _measured(f"Parameters' chrF: {source}", CHRF, pairs)
 
 

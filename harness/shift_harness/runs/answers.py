@@ -1,4 +1,4 @@
-"""A model whose answers are kept, so that no prompt is paid for twice."""
+"""Cache a model's answers on disk, so that no prompt is run twice."""
 
 import json
 from collections import deque
@@ -22,7 +22,7 @@ _BATCH = 16
 
 @cache
 def code_digest() -> str:
-    """Name the state of the product's and the harness's code, which changes between releases."""
+    """Give a digest of the product's and the harness's code, which changes between releases."""
     folders = Path(docshift.__file__).parent, Path(__file__).parents[1]
     found = (file for folder in folders for file in sorted(folder.rglob("*.*")))
     files = [file for file in found if "__pycache__" not in file.parts]

@@ -50,7 +50,7 @@ class Run:
         return dict(stored["settings"])
 
     def samples(self) -> list[Sample]:
-        """List the finished samples. A last line without its end was cut off by a kill."""
+        """List the finished samples. A last line with no newline was cut off, and is ignored."""
         samples = {}
         for number, line in enumerate(self._finished().splitlines(), 1):
             if line.strip():
@@ -63,7 +63,7 @@ class Run:
 
     @contextmanager
     def appending(self, settings: dict[str, Any]) -> Iterator[Callable[..., None]]:
-        """Start the run or take it up again, and give a function that logs samples for good."""
+        """Start or resume the run, and give a function that writes samples through to disk."""
         self.folder.mkdir(parents=True, exist_ok=True)
         try:
             lock = FileLock(self.folder / "lock").acquire(blocking=False)

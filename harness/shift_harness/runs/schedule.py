@@ -46,7 +46,7 @@ def scheduling(address: str | None) -> Iterator[Scheduler]:
         return
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     ray = require("ray", "ray")
-    with redirect_stdout(sys.stderr):  # Ray prints news of its workers.
+    with redirect_stdout(sys.stderr):  # Ray prints status messages about its workers.
         try:
             ray.init(address, log_to_driver=False, logging_level="ERROR")
         except (OSError, ValueError, RuntimeError) as error:

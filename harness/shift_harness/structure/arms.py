@@ -27,7 +27,7 @@ class Arm:
     choice: str = "all"  # of training samples; also "none", "raw-ast" or one of CHOICES
     share: float = 100
     rate: float = 0  # of swapped identifiers
-    after: "Arm | None" = None  # whose model it goes on training
+    after: "Arm | None" = None  # the arm whose model this one continues to train
 
 
 def baseline(task: str) -> str:
@@ -65,15 +65,13 @@ class Chooser:
     def choose(self, choice: str, share: float, trial: int) -> list[int]:
         if choice in ("all", "none"):
             return list(range(len(self._items))) if choice == "all" else []
-        chance = random.Random(f"{choice} {share} {trial}")
-        picks = (
-            self._from(p, choice, math.ceil(len(p) * share / 100), chance) for p in self._pools
-        )
+        rng = random.Random(f"{choice} {share} {trial}")
+        picks = (self._from(p, choice, math.ceil(len(p) * share / 100), rng) for p in self._pools)
         return sorted(number for each in picks for number in each)
 
-    def _from(self, pool: list[int], choice: str, count: int, chance: random.Random) -> list[int]:
+    def _from(self, pool: list[int], choice: str, count: int, rng: random.Random) -> list[int]:
         if choice == "random":
-            return chance.sample(pool, count)
+            return rng.sample(pool, count)
         efficiency, length = self._measured("raw" if choice == "raw-ast" else self._protocol.flow)
         highest = self._protocol.exemplars == "highest"
         exemplars = sorted(pool, key=efficiency.__getitem__, reverse=highest)[:count]
@@ -82,7 +80,7 @@ class Chooser:
         stratum = (np.log(length.clip(1)) // np.log(_STRATUM)).tolist()
         strata = group_by(pool, stratum.__getitem__)
         wanted = Counter(stratum[number] for number in exemplars)
-        return [n for key, size in wanted.items() for n in chance.sample(strata[key], size)]
+        return [n for key, size in wanted.items() for n in rng.sample(strata[key], size)]
 
     def _measure(self, flow: str) -> tuple[np.ndarray, np.ndarray]:
         """Give each sample's efficiency, and its length in leaves."""

@@ -99,7 +99,7 @@ def _by_function(pair: Item) -> str:
 def _split(
     given: Partitions, side: Callable[[Item], str] = lambda item: _by_cluster(item.cluster)
 ) -> Dataset:
-    """Keep a published split. Without a training or a test partition, make one of all there is."""
+    """Keep a published split. If it lacks a train or test partition, split all the data anew."""
     if not any(given.values()):
         raise DataError("the files are empty")
     published = bool(given.get("train") and given.get("test"))

@@ -16,8 +16,8 @@ from shift_harness.structure.graph import Graph, build_graph
 _BITS = 64
 _NODES_AT_ONCE = 2**14  # which fit a core's cache
 _SHORT_ROWS = 6  # Up to this many neighbours of each node are gathered a column at a time.
-_FUNCTIONS_A_JOB = 500
-_WORTH_CORES = 10**6  # characters
+_FUNCTIONS_PER_JOB = 500
+_PARALLEL_ABOVE = 10**6  # characters of code
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,9 @@ class Network:
 
 def measure_all(functions: Sequence[tuple[str, str]], measure: Measure) -> np.ndarray:
     """Give a row of efficiency and number of leaves for each code and language."""
-    step, work = _FUNCTIONS_A_JOB, partial(_measure_some, measure)
+    step, work = _FUNCTIONS_PER_JOB, partial(_measure_some, measure)
     jobs = [functions[n : n + step] for n in range(0, len(functions), step)]
-    large = sum(len(code) for code, _ in functions) > _WORTH_CORES
+    large = sum(len(code) for code, _ in functions) > _PARALLEL_ABOVE
     return np.concatenate(list((map_on_cores if large else map)(work, jobs)))
 
 
@@ -66,7 +66,7 @@ def efficiencies(networks: Sequence[Network], mean_of: str = "inverse") -> np.nd
 
 
 def _batches(networks: Sequence[Network]) -> Iterator[list[tuple[int, int]]]:
-    """List searches, each a network and its first source. Like sizes finish at like depths."""
+    """List searches, each a network and its first source. Similar sizes finish together."""
     batch, nodes = [], 0
     for number in sorted(range(len(networks)), key=lambda n: networks[n].size):
         for first in range(0, len(networks[number].ends), _BITS):
@@ -100,7 +100,7 @@ def _search(searches: Sequence[tuple[Network, int]], mean_of: str) -> np.ndarray
     )
     wanted = np.add.reduceat(sources, starts[:, 2], dtype=np.intp) @ sizes[:, 2]
     for distance in count(1):
-        if known.sum() == wanted:  # A tree is connected, so this comes.
+        if known.sum() == wanted:  # This always happens, because the graph is connected.
             break
         reached = neighbours.spread(reached)
         found = np.bitwise_count(reached.take(ends))

@@ -29,7 +29,7 @@ _SHOWN_CHARACTERS = 2000
 
 @dataclass(frozen=True)
 class Cell:
-    """One arm, or one and those that go on from its model."""
+    """One arm, together with any arms that continue training its model."""
 
     choice: ModelChoice
     dataset: str
@@ -91,17 +91,17 @@ class Experiment:
                     yield cell
 
     def _run_cell(self, cell: Cell) -> Iterator[list[Sample]]:
-        # torch is slow to import.
-        from shift_harness.structure.course import Course, written_language
-        from shift_harness.training.student import architecture
+        # These import torch, which is optional and slow to import.
+        from shift_harness.structure.arm_model import ArmModel, written_language
+        from shift_harness.training.backbone import architecture
 
         data, task = self.datasets[cell.dataset], self.protocol.task
         folder = locate(cell.choice.model, lambda *_: None)
-        course = Course(self.protocol, cell.choice, folder, cell.trial)
+        trained = ArmModel(self.protocol, cell.choice, folder, cell.trial)
         common = {
             "model": short_name(cell.choice.model),
             "architecture": architecture(folder),
-            "parameters": sum(weight.numel() for weight in course.model.parameters()),
+            "parameters": sum(weight.numel() for weight in trained.model.parameters()),
             "dataset": cell.dataset,
             "trial": cell.trial,
         }
@@ -112,19 +112,19 @@ class Experiment:
             picks = cell.picks.get(arm, range(len(data.train)))
             items = [data.train[number] for number in picks]
             if items:
-                course.train(items, arm.rate, data.valid, self._file(cell, arm))
+                trained.train(items, arm.rate, data.valid, self._file(cell, arm))
 
         train(start)
-        weights = copy.deepcopy(course.model.state_dict()) if cell.picks.keys() != {start} else {}
+        weights = copy.deepcopy(trained.model.state_dict()) if cell.picks.keys() != {start} else {}
         for arm, picks in cell.picks.items():
             if arm.after:
-                course.model.load_state_dict(weights)
+                trained.model.load_state_dict(weights)
                 train(arm)
             if arm.name == "majority":
                 commonest = Counter(item.target for item in data.train).most_common(1)[0][0]
                 outputs = [commonest] * len(data.test)
             else:
-                outputs = course.outputs(data.test)
+                outputs = trained.outputs(data.test)
             details = common | {"trained_on": len(picks), "exemplars": cell.shared.get(arm)}
             yield [
                 Sample(

@@ -8,7 +8,7 @@ LABELLED = ("clone", "defect")
 
 @dataclass(frozen=True)
 class Protocol:
-    """A limit of 0 is none."""
+    """A limit of 0 means no limit."""
 
     task: str
     epochs: int

@@ -23,7 +23,7 @@ def swap(code: str, language: str, rate: float, seed: object, unit: str = "occur
 
 
 def identifiers(root: Node) -> Iterator[tuple[int, int]]:
-    """Give each one's bytes, without a sigil, so that it can stand where any other does."""
+    """Give each identifier's byte span. A sigil such as `$` is left out, so it stays in place."""
     pending = [root]
     while pending:
         node = pending.pop()
@@ -34,15 +34,15 @@ def identifiers(root: Node) -> Iterator[tuple[int, int]]:
 
 
 def permuted(
-    data: bytes, spans: list[tuple[int, int]], rate: float, chance: random.Random, unit: str
+    data: bytes, spans: list[tuple[int, int]], rate: float, rng: random.Random, unit: str
 ) -> bytes:
-    """Permute the texts of a percentage of the spans or, as a renaming, of the distinct `names`."""
+    """Permute `rate` percent of the spans or, if `unit` is `names`, of the distinct names."""
     texts = [data[start:end] for start, end in spans]
     places = {text: number for number, text in enumerate(texts)}
     keys = [places[text] for text in texts] if unit == "names" else range(len(texts))
     units = sorted(set(keys))
-    chosen = chance.sample(units, round(len(units) * rate / 100))
-    moves = dict(zip(chosen, chance.sample(chosen, len(chosen)), strict=True))
+    chosen = rng.sample(units, round(len(units) * rate / 100))
+    moves = dict(zip(chosen, rng.sample(chosen, len(chosen)), strict=True))
     pieces, at = list[bytes](), 0
     for key, (start, end) in zip(keys, spans, strict=True):
         pieces += data[at:start], texts[moves.get(key, key)]

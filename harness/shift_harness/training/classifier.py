@@ -11,7 +11,7 @@ from docshift.models.runtimes.pretrained import load_pretrained
 
 Texts = Sequence[str]
 
-_GAIN = 8  # The head starts from nothing, so it must learn faster than the backbone.
+_GAIN = 8  # The head starts at zero, so it must learn faster than the backbone.
 _BATCH = 32
 
 
@@ -52,7 +52,7 @@ class Classifier(torch.nn.Module):
         return _GAIN * logits[:, 0].float()
 
     def _features(self, samples: Sequence[Texts]) -> torch.Tensor:
-        """Give a function's mean state or, of a pair, their product and distance."""
+        """Give a function's mean hidden state. For a pair, give their product and distance."""
         inputs = self._tokenizer(
             [text or " " for texts in samples for text in texts],
             padding=True,

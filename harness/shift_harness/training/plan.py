@@ -25,7 +25,7 @@ class Plan:
     tokens: int = 256  # of what it writes
 
     def scaled(self, steps: int) -> "Plan":
-        """Give fine-tuning this many steps, and every other course as many in proportion."""
+        """Give fine-tuning this many steps, and scale the other step counts in proportion."""
         names = ("steps", "light_steps", "start_steps", "meta_steps")
         counts: dict[str, Any] = {n: max(getattr(self, n) * steps // self.steps, 1) for n in names}
         return replace(self, **counts)

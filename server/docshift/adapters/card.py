@@ -1,4 +1,4 @@
-"""An adapter's folder: PEFT's two files, and a card that says what it is for and how it did."""
+"""An adapter's folder: PEFT's two files, and a card that says what it is for and how it scored."""
 
 import json
 from dataclasses import asdict, dataclass, replace
@@ -14,17 +14,21 @@ CARD = "docshift.json"
 Scope = Literal["folder", "repo", "org"]
 
 
+# The classes below are stored. Their field names are the card's JSON keys, and their `repr` is
+# hashed into adapter ids and checkpoint names. Renaming a class or a field needs a migration.
 @dataclass(frozen=True)
 class Purpose:
+    """Where an adapter applies, and for which model and prompt format it was trained."""
+
     scope: Scope
     owner: str  # `host/org/repo`, `host/org`, or without a remote `local/repo@` and a digest
     folder: str
     revision: str  # of the base model
-    prompt: int  # the format's version
+    prompt: int  # the prompt format's version
 
     @property
     def name(self) -> str:
-        """The owner, as a teammate's checkout would have it too."""
+        """The owner without the digest of a local path, so that it is the same for teammates."""
         return self.owner.partition("@")[0]
 
 
@@ -49,7 +53,7 @@ class Card:
     model: str
     alpha: int  # LoRA's scale, times its rank
     source: Literal["own", "retrieved"]
-    docs: list[str]  # the lowest digests of the domain's docs at the time
+    docs: list[str]  # the result of `doc_digests` when training began
     created: str
     steps: int = 0
     verdict: Verdict = Verdict(0, 0.0, 0.0, 0, 0)
@@ -62,8 +66,8 @@ def write_card(folder: Path, card: Card) -> None:
 
 
 def read_card(folder: Path) -> Card:
-    """Give the card of an adapter whose files are whole."""
-    import cattrs  # Few commands meet an adapter.
+    """Read an adapter's card, and check the other two files against its checksum."""
+    import cattrs  # It is slow to import, and most commands read no card.
 
     try:
         fields = read_json(folder / CARD)

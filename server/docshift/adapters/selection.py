@@ -1,4 +1,4 @@
-"""Which cached adapter suits a place in a workspace, and whether its docs have moved on."""
+"""Choose the cached adapter for a file, and tell whether the docs have changed since training."""
 
 import heapq
 from collections.abc import Callable
@@ -16,9 +16,9 @@ from docshift.workspace.index.store import Index
 from docshift.workspace.workspace import Workspace
 from docshift.writer.docs.prompt import PROMPT_FORMAT
 
-FEW_DOCS = 40  # Fewer cannot both train an adapter and judge it.
-_SKETCH = 256  # digests
-_DRIFT = 0.2  # the share of docs that were added, removed or reworded
+MIN_DOCS = 40  # Fewer are not enough both to train an adapter and to evaluate it.
+_SAMPLE_SIZE = 256  # digests of docs that a card keeps
+_DRIFT = 0.2  # An adapter is stale once this share of docs was added, removed or reworded.
 
 
 def owner(domain: Domain, scope: Scope) -> str:
@@ -30,7 +30,7 @@ def owner(domain: Domain, scope: Scope) -> str:
     return f"local/{domain.repo}@{digest(str(domain.root))[:8]}"
 
 
-def purpose(domain: Domain, scope: Scope, folder: str, model: Path) -> Purpose:
+def purpose_for(domain: Domain, scope: Scope, folder: str, model: Path) -> Purpose:
     folder = folder if scope == "folder" else "."
     return Purpose(scope, owner(domain, scope), folder, revision(model), PROMPT_FORMAT)
 
@@ -49,27 +49,29 @@ def closest(
     except Cancelled:
         return None
     folder = PurePosixPath(domain.folder(path))
-    wanted = [purpose(domain, "folder", str(each), model) for each in (folder, *folder.parents)]
-    wanted += [purpose(domain, "repo", ".", model), purpose(domain, "org", ".", model)]
-    fitting = (each for aim in wanted for each in active if each.card.purpose == aim)
-    return None if chosen else next(fitting, None)  # The user's own choice of adapter stands.
+    wanted = [purpose_for(domain, "folder", str(each), model) for each in (folder, *folder.parents)]
+    wanted += [purpose_for(domain, "repo", ".", model), purpose_for(domain, "org", ".", model)]
+    matching = (each for purpose in wanted for each in active if each.card.purpose == purpose)
+    return None if chosen else next(matching, None)  # An adapter that the user named wins.
 
 
-def indexes(workspace: Workspace, aim: Purpose) -> list[Index]:
-    return [workspace.index, *(workspace.siblings() if aim.scope == "org" else ())]
+def indexes(workspace: Workspace, purpose: Purpose) -> list[Index]:
+    return [workspace.index, *(workspace.siblings() if purpose.scope == "org" else ())]
 
 
-def sketch(workspace: Workspace, aim: Purpose) -> list[str]:
-    """Give the lowest digests of a domain's docs: a sample that is the same wherever it is made."""
-    docs = (d for i in indexes(workspace, aim) for d in queries.named_docs_within(i, aim.folder))
-    return heapq.nsmallest(_SKETCH, {digest(doc)[:12] for doc in docs})
+def doc_digests(workspace: Workspace, purpose: Purpose) -> list[str]:
+    """Sample a domain's docs by taking the lowest digests, which every checkout does alike."""
+    docs = (
+        d for i in indexes(workspace, purpose) for d in queries.named_docs_within(i, purpose.folder)
+    )
+    return heapq.nsmallest(_SAMPLE_SIZE, {digest(doc)[:12] for doc in docs})
 
 
 def has_drifted(then: list[str], now: list[str]) -> bool:
-    sample = heapq.nsmallest(_SKETCH, {*then, *now})
+    sample = heapq.nsmallest(_SAMPLE_SIZE, {*then, *now})
     changed = (set(then) ^ set(now)).intersection(sample)
-    return len(changed) > _DRIFT * max(len(sample), FEW_DOCS)
+    return len(changed) > _DRIFT * max(len(sample), MIN_DOCS)
 
 
 def is_stale(workspace: Workspace, adapter: Adapter) -> bool:
-    return has_drifted(adapter.card.docs, sketch(workspace, adapter.card.purpose))
+    return has_drifted(adapter.card.docs, doc_digests(workspace, adapter.card.purpose))

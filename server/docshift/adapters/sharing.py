@@ -8,7 +8,7 @@ from safetensors.numpy import load_file
 
 from docshift.adapters import store
 from docshift.adapters.card import CARD, Card, read_card, write_card
-from docshift.adapters.selection import purpose
+from docshift.adapters.selection import purpose_for
 from docshift.adapters.store import Adapter
 from docshift.atomic import replacing
 from docshift.errors import ModelError, SettingsError, describe
@@ -35,17 +35,19 @@ def export_adapter(adapter: Adapter, target: Path) -> None:
 
 
 def import_adapter(source: Path, domain: Domain, model: Path, name: str) -> Adapter:
-    """Take an adapter for the domain and the model that it was judged on, and for no other."""
+    """Cache an exported adapter, if it was trained for this domain, model and prompt format."""
     if not (source / CARD).is_file():
         raise SettingsError(f"{source}: not a folder from `docshift adapters export`")
     try:
         card = read_card(source)
         theirs = card.purpose
-        ours = purpose(domain, theirs.scope, theirs.folder, model)
+        ours = purpose_for(domain, theirs.scope, theirs.folder, model)
         if theirs.name != ours.name:
             raise ModelError(f"it is for {theirs.name}; import it from inside that {theirs.scope}")
         if theirs.revision != ours.revision:
-            raise ModelError(f"it was trained on other weights ({card.model}); see --model")
+            raise ModelError(
+                f"it was trained on other weights ({card.model}); name that model with --model"
+            )
         if theirs.prompt != ours.prompt:
             raise ModelError("it was trained for another release's prompts; train it again")
         with store.scratch_folder() as scratch:

@@ -1,4 +1,4 @@
-"""The cache of adapters. A folder in it is whole, and never changes."""
+"""The cache of adapters. Each folder appears complete, and never changes afterwards."""
 
 import os
 import shutil
@@ -27,13 +27,13 @@ class Adapter:
         return self.folder.name
 
     def touch(self) -> None:
-        """Put it last in the queue for eviction."""
+        """Record that the adapter was used, so that it is evicted last."""
         with suppress(OSError):
             os.utime(self.folder)
 
 
 def folders(owner: str | None = None) -> list[Path]:
-    """List the cached adapters of one owner or of all, whole or not."""
+    """List the cached adapters of one owner or of all, including damaged ones."""
     return sorted(cache_folder("adapters").glob(f"{_prefix(owner) if owner else '[!.]*'}-*"))
 
 
@@ -65,8 +65,8 @@ def keep(scratch: Path) -> Adapter:
     remove(adapter.folder)
     scratch.rename(adapter.folder)
     for old in stored(lambda _: None, card.purpose.owner):
-        outdone = card.verdict.active or not old.card.verdict.active
-        if old.id != name and old.card.purpose == card.purpose and outdone:
+        superseded = card.verdict.active or not old.card.verdict.active
+        if old.id != name and old.card.purpose == card.purpose and superseded:
             remove(old.folder)
     total = size(adapter.folder)
     for folder in sorted(folders(), key=lambda folder: -folder.stat().st_mtime_ns):
@@ -77,7 +77,7 @@ def keep(scratch: Path) -> Adapter:
 
 def remove(folder: Path) -> None:
     with scratch_folder() as scratch, suppress(FileNotFoundError):
-        shutil.move(folder, scratch)  # It vanishes at once, and is deleted with the scratch.
+        shutil.move(folder, scratch)  # The move is atomic, so no reader sees half an adapter.
 
 
 def size(folder: Path) -> int:

@@ -50,12 +50,12 @@ def adapt(
 def list_adapters(json: Json = False) -> None:
     """Show every cached adapter."""
     from docshift.adapters.store import size, stored
-    from docshift.adapters.training.adapt import described
+    from docshift.adapters.training.adapt import adapter_fields
 
     with reporting() as output:
         found = stored(output.warn)
         for adapter in found:
-            fields = described(adapter) | {"bytes": size(adapter.folder)}
+            fields = adapter_fields(adapter) | {"bytes": size(adapter.folder)}
             if json:
                 output.record(fields)
             else:
@@ -98,7 +98,7 @@ def export(
 
 
 @app.command("import")
-def take_in(
+def import_folder(
     folder: Annotated[Path, typer.Argument(help="An exported adapter.")],
     path: Where = Path(),
     model: ModelName = None,

@@ -26,9 +26,8 @@ async def train(ls: Session, at: FileArgument) -> None:
 
 
 async def _follow(root: Path, job: Job) -> str:
-    from docshift.adapters.training.worker import (
-        start_worker,  # It brings NumPy, which the server can spare.
-    )
+    # This imports NumPy, which the server otherwise does not need.
+    from docshift.adapters.training.worker import start_worker
 
     with start_worker(root) as worker:
         assert worker.stdout
@@ -44,5 +43,5 @@ async def _follow(root: Path, job: Job) -> str:
                     case {"message": message}:
                         return str(message)
         finally:
-            worker.kill()  # Its checkpoint is always whole.
+            worker.kill()  # This is safe, because checkpoints are written atomically.
     raise DocshiftError("training stopped unexpectedly; see the log, and ask again to resume")

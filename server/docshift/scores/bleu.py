@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 ORDERS = (1, 2, 3, 4)
-_FAR = 60  # A copied summary that scores less was not right to copy.
+_PARROTED_BELOW = 60  # A copied summary counts as parroted if its BLEU is lower than this.
 
 
 def ngrams(tokens: Sequence[str], order: int) -> Counter[tuple[str, ...]]:
@@ -31,4 +31,4 @@ def is_parroted(text: str, reference: str, examples: Sequence[str]) -> bool:
     """Whether a summary is an example's word for word, and far from the real one."""
     words = re.findall(r"\w+", text.lower())
     copied = any(re.findall(r"\w+", example.lower()) == words for example in examples)
-    return copied and smoothed_bleu(text, reference) < _FAR
+    return copied and smoothed_bleu(text, reference) < _PARROTED_BELOW

@@ -70,7 +70,7 @@ async def test_a_real_packages_adapter_is_cached_and_serves_it_alone_after_a_res
     assert records(again.stdout) == [first | {"trained": False}]
     assert f"{first['before']:.1f} without it and {first['after']:.1f} with it" in again.stderr
 
-    (adapter,) = adapter_store.stored(pytest.fail)  # So short a course may not have passed.
+    (adapter,) = adapter_store.stored(pytest.fail)  # So short a run may not have helped.
     with adapter_store.scratch_folder() as scratch:
         copy_adapter(adapter.folder, replace(adapter.card, verdict=Verdict(6, 0, 1, 0, 0)), scratch)
         adapter = adapter_store.keep(scratch)
@@ -97,8 +97,10 @@ def test_a_killed_run_was_at_low_priority_and_alone_and_is_resumed(root, own_cac
         process.kill()
     assert (niceness >= 15, "being trained already" in second.stderr) == (True, True)
     assert not adapter_store.folders()
-    state, note = load_checkpoint(checkpoint)
-    save_checkpoint(checkpoint, state, note | {"before": dict.fromkeys(note["before"], (99, 0))})
+    state, metadata = load_checkpoint(checkpoint)
+    save_checkpoint(
+        checkpoint, state, metadata | {"before": dict.fromkeys(metadata["before"], (99, 0))}
+    )
     (fields,) = records(run_docshift("adapt", root, "--json").stdout)
     assert (fields["before"], fields["steps"], fields["active"]) == (99, 12, False)
     assert not list(own_cache.glob("training/*.safetensors")) + list(own_cache.glob("adapters/.*"))

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from docshift import __version__
 from docshift.adapters import store
 from docshift.adapters.card import Scope
-from docshift.adapters.selection import is_stale, owner, purpose
+from docshift.adapters.selection import is_stale, owner, purpose_for
 from docshift.adapters.store import Adapter
 from docshift.adapters.training.training_run import TrainingRun
 from docshift.cache import cache_folder, digest
@@ -41,7 +41,7 @@ class Outcome:
 
     @property
     def fields(self) -> dict[str, Any]:
-        return {"trained": self.trained, **described(self.adapter)}
+        return {"trained": self.trained, **adapter_fields(self.adapter)}
 
     @property
     def message(self) -> str:
@@ -56,7 +56,7 @@ class Outcome:
         )
 
 
-def described(adapter: Adapter) -> dict[str, Any]:
+def adapter_fields(adapter: Adapter) -> dict[str, Any]:
     card = adapter.card
     return {
         "adapter": adapter.id,
@@ -83,7 +83,7 @@ def base_model(choice: ModelChoice, downloading: download.Progress) -> LocalMode
 def check_request(domain: Domain, request: Request) -> None:
     """Refuse a request that is sure to fail, before the index is built or the model downloaded."""
     if request.scope == "org" and not domain.org_key:
-        raise SettingsError("this repository has no remote, and so no org")
+        raise SettingsError("this repository has no remote, and so no org; use --scope repo")
     store.size_limit()  # An invalid limit would otherwise be found only after training.
     if request.force or not store.folders(owner(domain, request.scope)):
         require_torch(_FEATURE)
@@ -99,20 +99,25 @@ def adapt(
 ) -> Outcome:
     """Give the cached adapter if it is current, or else train one. Call `check_request` first."""
     model = base_model(choice, downloading)
-    aim = purpose(workspace.domain, request.scope, request.folder, Path(model.identity["folder"]))
-    name = cache_folder("training") / digest(repr((aim, __version__)))
+    purpose = purpose_for(
+        workspace.domain, request.scope, request.folder, Path(model.identity["folder"])
+    )
+    # Only the same release resumes a checkpoint, whose baseline scores depend on the writer's code.
+    name = cache_folder("training") / digest(repr((purpose, __version__)))
     checkpoint = name.with_suffix(".safetensors")
     try:
         lock = FileLock(name.with_suffix(".lock")).acquire(blocking=False)
     except Timeout:
-        raise DocshiftError("this adapter is being trained already") from None
+        raise DocshiftError("this adapter is being trained already; wait for that run") from None
     with lock:
-        cached = [each for each in store.stored(warn, aim.owner) if each.card.purpose == aim]
+        cached = [
+            each for each in store.stored(warn, purpose.owner) if each.card.purpose == purpose
+        ]
         if cached and not (request.force or checkpoint.exists() or is_stale(workspace, cached[0])):
             return Outcome(cached[0], trained=False)
         require_torch(_FEATURE)
-        # Its name is fixed, so a killed run leaves nothing that the next does not take over.
+        # The folder's name is fixed, so the next run reuses whatever a killed run left.
         name.mkdir(exist_ok=True)
         seconds = 60 * request.minutes
-        TrainingRun(workspace, choice, model, aim, seconds, checkpoint, progress).run(name)
+        TrainingRun(workspace, choice, model, purpose, seconds, checkpoint, progress).run(name)
         return Outcome(store.keep(name), trained=True)

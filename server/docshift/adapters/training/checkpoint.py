@@ -1,4 +1,4 @@
-"""Tensors with a note, in one file that is either whole or absent."""
+"""Save tensors and JSON metadata in one file, atomically."""
 
 import json
 import logging
@@ -15,10 +15,10 @@ from docshift.errors import DocshiftError, describe
 Tensors = dict[str, torch.Tensor]
 
 
-def save_checkpoint(path: Path, tensors: Tensors, note: dict[str, Any]) -> None:
+def save_checkpoint(path: Path, tensors: Tensors, metadata: dict[str, Any]) -> None:
     try:
         with replacing(path) as scratch:
-            save_file(tensors, scratch, {"note": json.dumps(note)})
+            save_file(tensors, scratch, {"note": json.dumps(metadata)})
     except SafetensorError as error:
         raise DocshiftError(f"{path}: {describe(error)}") from error
 

@@ -1,4 +1,4 @@
-"""The documented code that an adapter learns from, and is judged on."""
+"""The documented code that an adapter learns from, and is evaluated on."""
 
 import logging
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from docshift.adapters.card import Purpose
-from docshift.adapters.selection import FEW_DOCS, indexes
+from docshift.adapters.selection import MIN_DOCS, indexes
 from docshift.cache import digest
 from docshift.errors import SourceError
 from docshift.retrieval.search import Query, search
@@ -23,8 +23,8 @@ from docshift.workspace.index.store import Index
 from docshift.workspace.workspace import Workspace
 from docshift.writer.docs.compose import EXAMPLES as SHOWN
 
-_MOST = 4000  # examples of one index to start from: more than any budget reads
-_MOST_QUERIES = 128
+_MAX_EXAMPLES = 4000  # from each index, which is more than any time budget can train on
+_MAX_QUERIES = 128
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Sample:
 
     @cached_property
     def key(self) -> str:
-        """The same for copies, so that none is trained on while another is held out."""
+        """A digest of the code, so that a copy of a held-out function is never trained on."""
         return digest(self.example.code)
 
     def locate(self) -> tuple[Parsed, Query]:
@@ -44,7 +44,7 @@ class Sample:
         return parsed, Query.of(example.path, parsed, _symbol(parsed, example.line, example.name))
 
     def related(self) -> list["Sample"]:
-        """Give what the product would retrieve for it in its own repository, the best first."""
+        """Retrieve this sample's examples from its own repository, the best first."""
         hits = search(self.index, self.locate()[1], "repo")
         found = (Sample(self.index, hit.example) for hit in hits)
         return list({other.key: other for other in found if other.key != self.key}.values())
@@ -52,51 +52,51 @@ class Sample:
 
 @dataclass
 class Dataset:
-    specimens: list[Sample]  # in an order that their code alone decides
+    samples: list[Sample]  # sorted by key, so the order depends only on their code
     folder: str = "."
-    closed: bool = False  # whether only these may be shown, and not all of the folder's
-    barred: set[str] = field(default_factory=set)  # keys
+    listed_only: bool = False  # If false, any function in the folder may be trained on too.
+    excluded: set[str] = field(default_factory=set)  # the keys of held-out samples
 
     def __post_init__(self) -> None:
-        self._keys = {specimen.key: specimen for specimen in self.specimens}
-        self.specimens = [self._keys[key] for key in sorted(self._keys)]
+        self._keys = {sample.key: sample for sample in self.samples}
+        self.samples = [self._keys[key] for key in sorted(self._keys)]
 
-    def admits(self, specimen: Sample) -> bool:
-        inside = Path(specimen.example.path).is_relative_to(self.folder)
-        listed = specimen.key in self._keys
-        return specimen.key not in self.barred and (listed or (inside and not self.closed))
+    def admits(self, sample: Sample) -> bool:
+        inside = Path(sample.example.path).is_relative_to(self.folder)
+        listed = sample.key in self._keys
+        return sample.key not in self.excluded and (listed or (inside and not self.listed_only))
 
 
-def material_for(workspace: Workspace, aim: Purpose) -> Dataset:
+def dataset_for(workspace: Workspace, purpose: Purpose) -> Dataset:
     """Give a domain's own docs or, if they are few, those and the examples retrieved for it."""
-    own = own_material(indexes(workspace, aim), aim.folder)
-    if len(own.specimens) >= FEW_DOCS:
+    own = own_dataset(indexes(workspace, purpose), purpose.folder)
+    if len(own.samples) >= MIN_DOCS:
         return own
-    queries = list(_to_document(workspace.index, aim.folder))
+    queries = list(_to_document(workspace.index, purpose.folder))
     sources = Sources(workspace, logging.warning)
     ranked = [sources.hits(query, SHOWN, inside=False) for query in queries]
-    # The first paper's method: the nearest four for each symbol. A handful of symbols need more.
-    for count in (SHOWN, 2 * SHOWN, 4 * SHOWN, FEW_DOCS):
+    # As Arakelyan et al. do, take the four nearest to each symbol. If that is too few, take more.
+    for count in (SHOWN, 2 * SHOWN, 4 * SHOWN, MIN_DOCS):
         found = {hit.example.code: hit for hits in ranked for hit in hits[:count]}.values()
-        if len(found) >= FEW_DOCS:
+        if len(found) >= MIN_DOCS:
             break
-    return Dataset([*own.specimens, *(Sample(h.index, h.example) for h in found)], closed=True)
+    return Dataset([*own.samples, *(Sample(h.index, h.example) for h in found)], listed_only=True)
 
 
-def own_material(indexes: list[Index], folder: str) -> Dataset:
-    specimens = [
+def own_dataset(indexes: list[Index], folder: str) -> Dataset:
+    samples = [
         Sample(index, example)
         for index in indexes
-        for example in examples_within(index, folder, _MOST)
+        for example in examples_within(index, folder, _MAX_EXAMPLES)
     ]
-    return Dataset(specimens, folder)
+    return Dataset(samples, folder)
 
 
 def _to_document(index: Index, folder: str) -> Iterator[Query]:
-    """Give a spread of the undocumented symbols, or of all if there are none."""
+    """Give evenly spaced undocumented symbols as queries, or any symbols if all have docs."""
     found = symbol_places(index, folder)
     rows = [row for row in found if not row[0]] or found
-    for _, path, line, name in rows[:: len(rows) // _MOST_QUERIES + 1]:
+    for _, path, line, name in rows[:: len(rows) // _MAX_QUERIES + 1]:
         with suppress(SourceError):
             parsed = _parsed(index.root / disk_path(path))
             yield Query.of(path, parsed, _symbol(parsed, line, name))

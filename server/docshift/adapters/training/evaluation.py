@@ -12,22 +12,22 @@ from docshift.writer.generator import DocRequest, only
 from docshift.writer.slot_generator import SlotGenerator
 
 
-class Mark(NamedTuple):
+class SampleScore(NamedTuple):
     bleu: float
     parroted: bool
 
 
-def mark(model: Model, workspace: Workspace, specimen: Sample) -> Mark:
-    real = specimen.example
+def evaluate(model: Model, workspace: Workspace, sample: Sample) -> SampleScore:
+    real = sample.example
     try:
-        parsed, query = specimen.locate()
-        near = workspace.root / (real.path if specimen.index is workspace.index else "")
+        parsed, query = sample.locate()
+        near = workspace.root / (real.path if sample.index is workspace.index else "")
         convention = workspace.convention(near, parsed.language, query.symbol)
-        related = [other.example for other in specimen.related()]
+        related = [other.example for other in sample.related()]
         request = DocRequest(query, parsed.text, convention, related, Doc())
         result = only(SlotGenerator(model).docs([request], never_cancelled))
     except SourceError:
-        return Mark(0.0, False)
-    strangers = [example.doc.summary for example in result.examples if example.name != real.name]
+        return SampleScore(0.0, False)
+    unrelated = [example.doc.summary for example in result.examples if example.name != real.name]
     ours, theirs = result.content.summary, real.doc.summary
-    return Mark(smoothed_bleu(ours, theirs), is_parroted(ours, theirs, strangers))
+    return SampleScore(smoothed_bleu(ours, theirs), is_parroted(ours, theirs, unrelated))

@@ -9,8 +9,8 @@ import torch
 
 Batch = TypeVar("Batch")
 
-_WARM_UP = 0.08  # of the course
-_LAST_RATE = 0.05  # of the highest
+_WARM_UP = 0.08  # the share of the run in which the learning rate rises
+_MIN_RATE = 0.05  # the lowest learning rate, as a share of the highest
 
 
 class Loop:
@@ -34,7 +34,7 @@ class Loop:
             if (batch := next(batches, None)) is None:
                 return
             rising, falling = self._share(1) / _WARM_UP, (1 - self._share(0)) / (1 - _WARM_UP)
-            share = max(min(rising, falling, 1), _LAST_RATE)
+            share = max(min(rising, falling, 1), _MIN_RATE)
             self._optimizer.param_groups[0]["lr"] = self._rate * share
             loss = loss_of(batch)
             loss.backward()  # type: ignore[no-untyped-call]
@@ -46,12 +46,12 @@ class Loop:
             yield value
 
     def _share(self, ahead: int) -> float:
-        """Say how much of the course will be over in some more steps."""
+        """Give the share of the run that will be over after `ahead` more steps."""
         spent = self.spent * (1 + ahead / max(self.step, 1))
         return max((self.step + ahead) / self._steps, spent / self._seconds)
 
     def state(self, moments: bool = True) -> dict[str, torch.Tensor]:
-        """Give what `resume` needs. A finished course can do without the optimizer's moments."""
+        """Give what `resume` needs. A finished run does not need the optimizer's moments."""
         tensors = {"progress": torch.tensor([self.step, self.spent], dtype=torch.float64)}
         for name, weight in self.weights.items():
             parts = {

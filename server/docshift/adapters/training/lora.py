@@ -7,7 +7,7 @@ import numpy as np
 import peft
 import torch
 
-from docshift.adapters.training.loss import Learner
+from docshift.adapters.training.trainable_model import TrainableModel
 from docshift.errors import ModelError
 from docshift.models.choice import ModelChoice
 from docshift.models.runtimes.lora import adapted_layers
@@ -18,8 +18,8 @@ RANK, ALPHA = 8, 16
 RATE = 1e-3
 
 
-def new_learner(folder: Path, choice: ModelChoice) -> Learner:
-    """Give a model with a fresh adapter on its upper layers, which so far changes nothing."""
+def load_with_new_adapter(folder: Path, choice: ModelChoice) -> TrainableModel:
+    """Load a model, and put a new adapter on its upper layers. Untrained, it has no effect."""
     torch.set_num_threads(choice.threads)
     dtype = precision(choice.device, training=True)
     model, tokenizer = load_pretrained(folder, choice.device, dtype)
@@ -33,7 +33,7 @@ def new_learner(folder: Path, choice: ModelChoice) -> Learner:
     ]
     torch.manual_seed(0)
     config = peft.LoraConfig("CAUSAL_LM", r=RANK, lora_alpha=ALPHA, target_modules=targets)
-    return Learner(peft.get_peft_model(model, config), tokenizer)
+    return TrainableModel(peft.get_peft_model(model, config), tokenizer)
 
 
 def tensors(model: Any) -> dict[str, np.ndarray]:

@@ -17,56 +17,61 @@ from docshift.workspace.index.example import Example
 from docshift.writer.bodies.prompt import is_fit_to_show, with_summary
 from docshift.writer.docs.prompt import PRIMER, abridged, demonstration
 
-CHAIN = 6  # functions
-_BODY_CHAIN = 4
-_BODIES_EVERY = 12  # lessons
+CHAIN = 6  # functions in a sequence of docs
+_BODY_CHAIN = 4  # functions in a sequence of bodies
+_BODIES_EVERY = 12  # One sequence of bodies follows this many sequences of docs.
 _CODE_CHARACTERS = 400
 _HEADER = re.compile(r'(?s).*?:\n    """.*?"""(?=\n)|[^\n]*\n(?:.*?\{(?=\n)|[^\n]*)')
 
-Turns = list[tuple[str, str]]
+# Pairs of a prompt and its answer. The model reads them as one text, and learns only the answers.
+TrainingSequence = list[tuple[str, str]]
 
 
-def lessons(material: Dataset, epochs: int) -> Iterator[Turns]:
-    """Give lessons on docs, and now and then one on bodies, in a fixed order."""
-    bodies, number = _chains(material, -1, _BODY_CHAIN, is_fit_to_show), count(1)
+def training_sequences(dataset: Dataset, epochs: int) -> Iterator[TrainingSequence]:
+    """Give sequences of docs, and now and then one of bodies, in a fixed order."""
+    bodies, number = _chains(dataset, -1, _BODY_CHAIN, is_fit_to_show), count(1)
     for epoch in range(epochs):
-        for chain in _chains(material, epoch, CHAIN, lambda _: True):
-            yield doc_lesson(chain)
-            if next(number) % _BODIES_EVERY == 0 and (turns := body_lesson(next(bodies, []))):
-                yield turns
+        for chain in _chains(dataset, epoch, CHAIN, lambda _: True):
+            yield doc_sequence(chain)
+            if next(number) % _BODIES_EVERY == 0 and (pairs := body_sequence(next(bodies, []))):
+                yield pairs
 
 
-def doc_lesson(chain: list[Example]) -> Turns:
-    turns: Turns = []
+def doc_sequence(chain: list[Example]) -> TrainingSequence:
+    pairs: TrainingSequence = []
     for example in chain:
         code = abridged(example.code, _CODE_CHARACTERS)
         (given, answer), *entries = demonstration(example, code, example.doc)
-        turns += [(("\n" if turns else PRIMER) + given, answer), *entries]
-    return turns
+        pairs += [(("\n" if pairs else PRIMER) + given, answer), *entries]
+    return pairs
 
 
-def body_lesson(chain: list[Example]) -> Turns:
-    turns: Turns = []
+def body_sequence(chain: list[Example]) -> TrainingSequence:
+    pairs: TrainingSequence = []
     for example in chain:
         language = language_of(PurePosixPath(example.path))
         assert language, "only files of a known language are indexed"
         text = with_summary(example, language)
         if header := _HEADER.match(text):
-            opening = "" if turns else f"{language.line_comment} {example.path}\n\n"
-            turns.append((opening + header[0], text[header.end() :] + "\n\n"))
-    return turns
+            opening = "" if pairs else f"{language.line_comment} {example.path}\n\n"
+            pairs.append((opening + header[0], text[header.end() :] + "\n\n"))
+    return pairs
 
 
 def _chains(
-    material: Dataset, seed: int, length: int, suits: Callable[[Example], bool]
+    dataset: Dataset, seed: int, length: int, suits: Callable[[Example], bool]
 ) -> Iterator[list[Example]]:
-    """Use each function once, after the nearest that is still free, or else after any."""
+    """Group the functions into chains that use each one once.
+
+    A chain grows by the unused function nearest to its last one, or by any unused one if no near
+    one is left. It is then reversed, so that each function follows its best example.
+    """
     used: set[str] = set()
 
-    def is_free(specimen: Sample) -> bool:
-        return specimen.key not in used and material.admits(specimen) and suits(specimen.example)
+    def is_free(sample: Sample) -> bool:
+        return sample.key not in used and dataset.admits(sample) and suits(sample.example)
 
-    shuffled = random.Random(seed).sample(material.specimens, len(material.specimens))
+    shuffled = random.Random(seed).sample(dataset.samples, len(dataset.samples))
     starts = filter(is_free, shuffled)
     for first in starts:
         chain = [first]
@@ -79,4 +84,4 @@ def _chains(
                 break
             chain.append(nearest)
             used.add(nearest.key)
-        yield [specimen.example for specimen in reversed(chain)]
+        yield [sample.example for sample in reversed(chain)]

@@ -1,7 +1,7 @@
 """Adapt a workspace in a process of its own, so that the language server never loads torch.
 
 It writes a JSON object a line: `download` or `progress` as it goes, then `message` or `error`. If
-the server has gone, the next write ends it.
+the server has exited, the next write fails and ends this process.
 """
 
 import json
@@ -32,10 +32,10 @@ def start_worker(root: Path) -> subprocess.Popen[bytes]:
 
 def main() -> None:
     channel = os.fdopen(os.dup(1), "w", buffering=1)
-    os.dup2(2, 1)  # Libraries print.
+    os.dup2(2, 1)  # What libraries print goes to stderr, and not among the JSON lines.
 
-    def say(**news: Any) -> None:
-        channel.write(json.dumps(news) + "\n")
+    def send(**fields: Any) -> None:
+        channel.write(json.dumps(fields) + "\n")
 
     lower_priority(LOWEST)
     try:
@@ -46,13 +46,13 @@ def main() -> None:
             workspace,
             choose_model(),
             Request(),
-            lambda *seconds: say(progress=seconds),
-            lambda *state: say(download=state),
+            lambda *seconds: send(progress=seconds),
+            lambda *state: send(download=state),
             print,
         )
-        say(message=outcome.message)
+        send(message=outcome.message)
     except EXPECTED as error:
-        say(error=describe(error))
+        send(error=describe(error))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Train a student on lessons, plainly or by MAML, and keep its best checkpoints."""
+"""Train a model, directly or by MAML, and keep its best checkpoints."""
 
 import random
 import time
@@ -13,58 +13,61 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from docshift.adapters.training.checkpoint import Tensors, load_checkpoint, save_checkpoint
 from docshift.adapters.training.loop import Loop
-from docshift.adapters.training.loss import Learner, TrainingSequence
+from docshift.adapters.training.sequences import TrainingSequence
+from docshift.adapters.training.trainable_model import TrainableModel
 from shift_harness.training.plan import Plan
 
 Batch = TypeVar("Batch")
 T = TypeVar("T")
-Episode = tuple[
-    Sequence[TrainingSequence], Sequence[TrainingSequence]
-]  # to adapt on, and to be judged on
+# MAML's support set, which the inner step trains on, and its query set, which gives the loss.
+Episode = tuple[Sequence[TrainingSequence], Sequence[TrainingSequence]]
 
 _CHECKPOINT_SECONDS = 600
 
 
-def batches(lessons: Sequence[T], size: int) -> Iterator[list[T]]:
-    """Go through the lessons without end, in a new order each time."""
-    orders = (random.Random(epoch).sample(lessons, len(lessons)) for epoch in count())
+def batches(samples: Sequence[T], size: int) -> Iterator[list[T]]:
+    """Go through the samples without end, in a new order each time."""
+    orders = (random.Random(epoch).sample(samples, len(samples)) for epoch in count())
     endless = chain.from_iterable(orders)
-    while lessons:
-        yield list(islice(endless, min(size, len(lessons))))
+    while samples:
+        yield list(islice(endless, min(size, len(samples))))
 
 
 def episodes(domains: Sequence[Sequence[TrainingSequence]], size: int) -> Iterator[Episode]:
-    chance = random.Random(0)
+    rng = random.Random(0)
     while True:
-        drawn = chance.sample(chance.choice(domains), 2 * size)
+        drawn = rng.sample(rng.choice(domains), 2 * size)
         yield drawn[:size], drawn[size:]
 
 
-def meta_loss(student: Learner, rate: float, episode: Episode) -> torch.Tensor:
-    """Give the loss after one step on a domain's other samples. Gradients pass through the step."""
-    weights = dict(student.model.named_parameters())
+def meta_loss(trainable: TrainableModel, rate: float, episode: Episode) -> torch.Tensor:
+    """Give the query loss after one step on the support set. Gradients pass through the step."""
+    weights = dict(trainable.model.named_parameters())
     with sdpa_kernel(SDPBackend.MATH):  # The fused kernels have no second derivative.
-        loss = student.loss(episode[0])
-    slopes = torch.autograd.grad(loss, list(weights.values()), create_graph=True)
-    stepped = {n: w - rate * s for (n, w), s in zip(weights.items(), slopes, strict=True)}
-    return student.loss(episode[1], stepped)
+        loss = trainable.loss(episode[0])
+    gradients = torch.autograd.grad(loss, list(weights.values()), create_graph=True)
+    stepped = {n: w - rate * s for (n, w), s in zip(weights.items(), gradients, strict=True)}
+    return trainable.loss(episode[1], stepped)
 
 
 @dataclass
-class Fitting:
-    """One course of training. Each judge, by name, picks the checkpoint that it scores highest."""
+class Trainer:
+    """One training run. For each validator, it keeps the checkpoint with the highest score."""
 
     model: torch.nn.Module
     plan: Plan
     rate: float
     steps: int
-    judges: Mapping[str, Callable[[], float]] = field(default_factory=dict)
-    file: Path | None = None  # in which a long course is kept, finished or not
+    validators: Mapping[str, Callable[[], float]] = field(default_factory=dict)
+    file: Path | None = None  # where checkpoints are saved, including the final one
 
     def run(
-        self, batches: Iterator[Batch], loss_of: Callable[[Batch], torch.Tensor], judge: str = ""
+        self,
+        batches: Iterator[Batch],
+        loss_of: Callable[[Batch], torch.Tensor],
+        validator: str = "",
     ) -> None:
-        """Leave the model with the weights that one judge picked, or else with the last."""
+        """Leave the model with the named validator's best weights, or else with the last ones."""
         loop = Loop(self.model, self.rate, self.steps)
         state, note = load_checkpoint(self.file) if self.file else ({}, {})
         best: Tensors = {key: state.pop(key) for key in list(state) if key.startswith("best ")}
@@ -80,7 +83,7 @@ class Fitting:
         saved = time.monotonic()
         self.model.train(self.plan.dropout)
         for _ in loop.run(islice(batches, loop.step, None), loss_of):
-            for name, score_of in self.judges.items() if loop.step in checks else ():
+            for name, score_of in self.validators.items() if loop.step in checks else ():
                 if (score := score_of()) > scores.get(name, -1):
                     scores[name] = score
                     for key, weight in loop.weights.items():
@@ -88,5 +91,5 @@ class Fitting:
             if loop.step == self.steps or time.monotonic() - saved > _CHECKPOINT_SECONDS:
                 save(moments=loop.step < self.steps)
                 saved = time.monotonic()
-        for key, weight in loop.weights.items() if judge in scores else ():
-            weight.data.copy_(best[f"best {judge} {key}"])
+        for key, weight in loop.weights.items() if validator in scores else ():
+            weight.data.copy_(best[f"best {validator} {key}"])

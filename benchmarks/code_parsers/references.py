@@ -1,9 +1,9 @@
-"""Run the judges.
+"""Run each language's own parser.
 
 Each reads paths, and prints a line `F DIGEST` for each file's code without comments, or `F ERROR`.
-A line `D NEEDS_DOC NAME DOC` follows for each declaration. Tabs part the fields.
+A line `D NEEDS_DOC NAME DOC` follows for each declaration. Tabs separate the fields.
 
-The TypeScript judge needs `typescript` 5 on NODE_PATH, and the C# one a .NET SDK at DOTNET_ROOT.
+The TypeScript parser needs `typescript` 5 on NODE_PATH, and the C# one a .NET SDK at DOTNET_ROOT.
 """
 
 import ast
@@ -23,12 +23,12 @@ from docshift.cache import digest
 
 HERE = Path(__file__).parent
 _COMMANDS: dict[str, list[str | Path]] = {
-    "javascript": ["node", HERE / "judge.cjs"],
-    "typescript": ["node", HERE / "judge.cjs"],
-    "java": ["java", HERE / "Judge.java"],
-    "go": ["go", "run", HERE / "judge.go"],
-    "ruby": ["ruby", HERE / "judge.rb"],
-    "php": ["php", HERE / "judge.php"],
+    "javascript": ["node", HERE / "parse.cjs"],
+    "typescript": ["node", HERE / "parse.cjs"],
+    "java": ["java", HERE / "Parse.java"],
+    "go": ["go", "run", HERE / "parse.go"],
+    "ruby": ["ruby", HERE / "parse.rb"],
+    "php": ["php", HERE / "parse.php"],
 }
 
 
@@ -37,7 +37,7 @@ class Declaration:
     needs_doc: bool
     name: str  # empty where it has no plain one
     has_doc: bool
-    marks: list[str]
+    markers: list[str]
 
 
 @dataclass
@@ -57,8 +57,10 @@ def read_all(files: Sequence[tuple[Path, str]]) -> dict[Path, Reading]:
                 readings.append(Reading(fields[0]))
             else:
                 needs, name, doc = fields
-                marks = re.findall(r"Mark(\d+) ", doc)
-                readings[-1].declarations.append(Declaration(needs == "1", name, bool(doc), marks))
+                markers = re.findall(r"Mark(\d+) ", doc)
+                readings[-1].declarations.append(
+                    Declaration(needs == "1", name, bool(doc), markers)
+                )
         found |= zip(paths, readings, strict=True)
     return found
 
@@ -102,9 +104,9 @@ def _built_for_c_sharp(folder: Path) -> list[str | Path]:
     for library in libraries:
         shutil.copy(library, folder)
     used = [*libraries, *(f for f in runtime.glob("System.*.dll") if "Native" not in f.name)]
-    program = folder / "judge.dll"
+    program = folder / "parse.dll"
     options = ["-nologo", f"-out:{program}", *(f"-r:{library}" for library in used)]
-    subprocess.run([root / "dotnet", roslyn / "csc.dll", *options, HERE / "Judge.cs"], check=True)
+    subprocess.run([root / "dotnet", roslyn / "csc.dll", *options, HERE / "Parse.cs"], check=True)
     framework = {"framework": {"name": "Microsoft.NETCore.App", "version": runtime.name}}
-    (folder / "judge.runtimeconfig.json").write_text(json.dumps({"runtimeOptions": framework}))
+    (folder / "parse.runtimeconfig.json").write_text(json.dumps({"runtimeOptions": framework}))
     return [root / "dotnet", program]

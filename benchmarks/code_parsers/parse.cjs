@@ -29,12 +29,12 @@ for (const path of readFileSync(0, "utf8").trim().split("\n")) {
     const name = plain ? id.text : "";
     const docs = ts.getJSDocCommentsAndTags(node, true).concat(node.jsDoc ?? []).filter(ts.isJSDoc);
     // Overloads are one function, with a doc on any of them.
-    const twin = (other) => other.kind === node.kind && other.name?.getText() === id?.getText();
+    const sameName = (other) => other.kind === node.kind && other.name?.getText() === id?.getText();
     const siblings = declared && !node.body ? (node.parent.members ?? node.parent.statements) : [];
     const key = declared && `${node.parent.pos} ${node.kind} ${id?.getText()}`;
     const needs = declared ? key !== overloaded : value && isNamedValue(node);
     if (declared) overloaded = node.body ? "" : key;
-    const elsewhere = docs.length || siblings?.some((other) => twin(other) && other.jsDoc);
+    const elsewhere = docs.length || siblings?.some((other) => sameName(other) && other.jsDoc);
     const doc = node.jsDoc?.map((doc) => doc.getText()).join() ?? (elsewhere ? "elsewhere" : "");
     if (needs || node.jsDoc) rows.push(`D\t${+needs}\t${name}\t${doc.replace(/\s/g, " ")}`);
     ts.forEachChild(node, visit);

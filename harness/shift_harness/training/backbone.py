@@ -1,4 +1,4 @@
-"""A model that the harness trains: made ready for code, tuned in one of three ways, and asked."""
+"""Load a model for training on code, choose which weights to tune, and generate with it."""
 
 import copy
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ import torch
 import transformers
 from tokenizers import AddedToken, decoders, pre_tokenizers
 
-from docshift.adapters.training.loss import Learner
+from docshift.adapters.training.trainable_model import TrainableModel
 from docshift.errors import ModelError
 from docshift.models.choice import ModelChoice
 from docshift.models.runtimes.pretrained import load_pretrained
@@ -19,8 +19,9 @@ from shift_harness.training.plan import Plan
 
 _LORA_RANK, _LORA_SCALE = 4, 0.01
 _PROMPT_TOKENS = 16
-_ROWS = 32  # that are written side by side, counting beams
-# What T5's tokenizer drops, each with the marks whose mean embedding it starts from.
+_ROWS = 32  # in a batch, counting beams
+# The symbols that T5's tokenizer drops. Each is added as a token, whose embedding starts as the
+# mean of those of the two symbols beside it.
 _FOR_CODE = {
     "{": "([",
     "}": ")]",
@@ -36,22 +37,22 @@ _FOR_CODE = {
 }
 
 
-def new_student(folder: Path, choice: ModelChoice, plan: Plan) -> Learner:
+def load_trainable(folder: Path, choice: ModelChoice, plan: Plan) -> TrainableModel:
     torch.set_num_threads(choice.threads)
     torch.manual_seed(0)
-    model, tokenizer = _pristine(folder)
+    model, tokenizer = _load_base(folder)
     model = copy.deepcopy(model).to(choice.device)
-    return Learner(model, tokenizer, ends=True, answer_tokens=plan.tokens)
+    return TrainableModel(model, tokenizer, ends=True, answer_tokens=plan.tokens)
 
 
-def prepare(student: Learner, tuning: str, plan: Plan) -> tuple[float, int]:
+def prepare(trainable: TrainableModel, tuning: str, plan: Plan) -> tuple[float, int]:
     """Choose the weights to train: `ft`, `lora` or `prompt`. Give their rate and steps."""
-    model = student.model
+    model = trainable.model
     task = "SEQ_2_SEQ_LM" if model.config.is_encoder_decoder else "CAUSAL_LM"
     if tuning == "lora":
         lora = peft.LoraConfig(task, r=_LORA_RANK, lora_alpha=1, target_modules="all-linear")
-        student.model = peft.get_peft_model(model, lora)
-        for name, weight in student.model.named_parameters():
+        trainable.model = peft.get_peft_model(model, lora)
+        for name, weight in trainable.model.named_parameters():
             if "lora_A" in name:
                 torch.nn.init.normal_(weight, std=_LORA_SCALE)
         return plan.lora_rate, plan.light_steps
@@ -62,15 +63,15 @@ def prepare(student: Learner, tuning: str, plan: Plan) -> tuple[float, int]:
             num_transformer_submodules=1,
             prompt_tuning_init="SAMPLE_VOCAB",
         )
-        student.model = peft.get_peft_model(model, prompt)
+        trainable.model = peft.get_peft_model(model, prompt)
         spread = model.get_input_embeddings().weight.std().item()
         return plan.prompt_rate * spread, plan.light_steps
     return plan.rate, plan.steps
 
 
 @torch.no_grad()
-def answers(student: Learner, prompts: Sequence[str], beams: int = 1) -> list[str]:
-    model, tokenizer, training = student.model, student.tokenizer, student.model.training
+def generate(trainable: TrainableModel, prompts: Sequence[str], beams: int = 1) -> list[str]:
+    model, tokenizer, training = trainable.model, trainable.tokenizer, trainable.model.training
     order, size = sorted(set(prompts), key=lambda p: (len(p), p)), max(_ROWS // beams, 1)
     texts: list[str] = []
     for batch in (order[n : n + size] for n in range(0, len(order), size)):
@@ -80,7 +81,7 @@ def answers(student: Learner, prompts: Sequence[str], beams: int = 1) -> list[st
             do_sample=False,
             num_beams=beams,
             repetition_penalty=1.0,
-            max_new_tokens=student.answer_tokens,
+            max_new_tokens=trainable.answer_tokens,
             pad_token_id=tokenizer.pad_token_id,
         )
         start = 1 if model.config.is_encoder_decoder else inputs["input_ids"].shape[1]
@@ -97,19 +98,21 @@ def architecture(folder: Path) -> str:
 
 
 @lru_cache(maxsize=1)
-def _pristine(folder: Path) -> tuple[Any, Any]:
+def _load_base(folder: Path) -> tuple[Any, Any]:
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
-    model, tokenizer = (_with_decoder if architecture(folder) == "encoder" else _whole)(folder)
+    model, tokenizer = (_with_decoder if architecture(folder) == "encoder" else _as_published)(
+        folder
+    )
 
     def tokens(text: str) -> list[int]:
         return list(tokenizer.encode(text, add_special_tokens=False))
 
-    spelt = {m: tokenizer.decode(tokens(f"a{m}b"), skip_special_tokens=True) for m in _FOR_CODE}
-    lost = [mark for mark in _FOR_CODE if mark not in spelt[mark]]
-    kin = {mark: [tokens(f"a{each}")[-1] for each in _FOR_CODE[mark]] for mark in lost}
-    tokenizer.add_tokens([AddedToken(mark, normalized=False) for mark in lost])
+    decoded = {m: tokenizer.decode(tokens(f"a{m}b"), skip_special_tokens=True) for m in _FOR_CODE}
+    lost = [symbol for symbol in _FOR_CODE if symbol not in decoded[symbol]]
+    similar = {symbol: [tokens(f"a{each}")[-1] for each in _FOR_CODE[symbol]] for symbol in lost}
+    tokenizer.add_tokens([AddedToken(symbol, normalized=False) for symbol in lost])
     if lost and isinstance(tokenizer.backend_tokenizer.decoder, decoders.Metaspace):
-        # Otherwise each added mark would gain a space after it, and lose the one before.
+        # Otherwise each added symbol would gain a space after it, and lose the one before.
         tokenizer.backend_tokenizer.pre_tokenizer = pre_tokenizers.Metaspace(prepend_scheme="first")
     halves = isinstance(model, transformers.EncoderDecoderModel)
     tables: list[Any] = []
@@ -118,14 +121,14 @@ def _pristine(folder: Path) -> tuple[Any, Any]:
             part.resize_token_embeddings(len(tokenizer), mean_resizing=False)
         tables += part.get_input_embeddings(), part.get_output_embeddings()
     for table in filter(None, tables):
-        for mark in lost:
-            table.weight.data[tokenizer.convert_tokens_to_ids(mark)] = table.weight.data[
-                kin[mark]
+        for symbol in lost:
+            table.weight.data[tokenizer.convert_tokens_to_ids(symbol)] = table.weight.data[
+                similar[symbol]
             ].mean(0)
     return model, tokenizer
 
 
-def _whole(folder: Path) -> tuple[Any, Any]:
+def _as_published(folder: Path) -> tuple[Any, Any]:
     return load_pretrained(folder, "cpu", torch.float32)
 
 

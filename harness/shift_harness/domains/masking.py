@@ -26,7 +26,7 @@ _opened: dict[Path, Workspace] = {}  # the one that was used last
 
 
 @dataclass(frozen=True)
-class Trial:
+class MaskedSample:
     document: Document
     symbol: Symbol
     real: Symbol  # as its authors left it
@@ -49,10 +49,12 @@ def open_tree(name: str, files: Files) -> Workspace:
 
 
 @contextmanager
-def hiding(workspace: Workspace, record: Record, task: str, rate: float = 0) -> Iterator[Trial]:
-    """Take a sample's doc or body out of its file and out of the index, for a while.
+def masking(
+    workspace: Workspace, record: Record, task: str, rate: float = 0
+) -> Iterator[MaskedSample]:
+    """Hide a sample's doc or body from its file and from the index, until the block ends.
 
-    A percentage of the identifiers that are left of it may be swapped.
+    `rate` is the percentage of the function's remaining identifiers to swap.
     """
     path = file_of(record)
     source = read_source(workspace.root / path)
@@ -67,11 +69,11 @@ def hiding(workspace: Workspace, record: Record, task: str, rate: float = 0) -> 
         data = permuted(data, spans, rate, random.Random(record.id), "occurrences")
         count, parsed = len(parsed.symbols), Parsed(data.decode(), parsed.language)
         if len(parsed.symbols) != count:
-            raise SourceError("the swap broke it")
+            raise SourceError("swapping identifiers changed how the file parses")
     workspace.overlay(path, source.encode(parsed.text))
     try:
         document = Document(workspace, source.path, parsed, source.encoding)
-        yield Trial(document, parsed.symbols[number], real)
+        yield MaskedSample(document, parsed.symbols[number], real)
     finally:
         workspace.overlay(path, source.raw)
 
