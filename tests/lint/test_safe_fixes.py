@@ -288,6 +288,7 @@ def test_each_alternative_is_offered_and_a_nameless_tag_keeps_its_first_word(tmp
         " * @param b Second.\n *\n * More about b.\n * @param a First.",
         " * @param b Second.\n * @param a First.\n *\n * About a, or about all.",
         " * @param b Second.\n * @param a The same as above.",
+        " * @param b The a side.\n * @param a The b side.",
     ],
 )
 def test_entries_are_not_reordered_across_prose_or_away_from_what_they_point_at(tmp_path, entries):
@@ -316,6 +317,34 @@ def test_nothing_is_added_on_a_guess_at_which_entry_a_pattern_has(tmp_path):
     now = "/**\n * Loads.\n * @param object What.\n */\nfunction f(data, { signal }) { go(); }\n"
     assert fixed(make_tree(tmp_path, {"a.ts": now}), "a.ts") == now
     assert codes(tmp_path.resolve(), "a.ts")
+
+
+@pytest.mark.parametrize(
+    ("name", "now"),
+    [
+        ("a.php", "<?php\n/**\n * Go.\n * @param int the key\n */\nfunction f($a, $b) { go(); }"),
+        ("a.rb", "# Go.\n# @param a one\n# @param fields which\ndef f(a, *keys)\n  go\nend"),
+        ("a.py", python("place, **options", "send(place)", "address: Where.")),
+    ],
+)
+def test_no_entry_is_added_beside_one_that_may_be_the_same(tmp_path, name, now):
+    assert fixed(make_tree(tmp_path, {name: now}), name) == now
+    assert codes(tmp_path.resolve(), name)
+
+
+def test_analyser_tags_that_stand_apart_stay_when_entries_move(tmp_path):
+    now, after = sides("""
+         <?php
+         /**
+        - * @param int $b Two.
+          * @param int $a One.
+        + * @param int $b Two.
+          *
+          * @phpstan-param positive-int $b
+          */
+         function f($a, $b) { go(); }
+        """)
+    assert fixed(make_tree(tmp_path, {"a.php": now}), "a.php") == after
 
 
 def test_a_new_entry_does_not_take_over_the_paragraph_of_the_one_before(tmp_path):

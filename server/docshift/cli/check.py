@@ -118,17 +118,17 @@ class CheckCommand:
         return [each for each in found if whole or any(each.symbol is symbol for symbol in asked)]
 
     def _report(self, target: Target, finding: Finding) -> None:
-        path, symbol, test = target.name, finding.symbol, finding.result
+        path, symbol, result = target.name, finding.symbol, finding.result
         if self.json:
-            fields = {"path": path, "line": symbol.line, "code": test.code}
+            fields = {"path": path, "line": symbol.line, "code": result.code}
             names = {"symbol": symbol.name, "owner": symbol.owner or None}
             self.output.record(fields | {"message": finding.message} | names)
         elif os.environ.get("GITHUB_ACTIONS") == "true":
             path = target.path.relative_to(_checkout(target.workspace.root)).as_posix()
-            where = f"file={_escaped(path, '%:,')},line={symbol.line},title={test.code}"
+            where = f"file={_escaped(path, '%:,')},line={symbol.line},title={result.code}"
             self.output.line(f"::error {where}::{_escaped(finding.message, '%')}")
         else:
-            self.output.line(f"{path}:{symbol.line}: {test.code} {finding.message}")
+            self.output.line(f"{path}:{symbol.line}: {result.code} {finding.message}")
 
 
 def _checkout(root: Path) -> Path:

@@ -85,9 +85,9 @@ class Fixer:
         symbol, progress = found[0].symbol, self.output.downloading
         if not symbol.documented:
             return self._new_doc(target, document, symbol)
-        readings = find_fixes(document, symbol, [each.result for each in found])
-        self._withheld += sum(fix.safety is Safety.LIKELY and not self.unsafe for fix in readings)
-        if not (fixes := chosen(readings, self.unsafe)):
+        options = find_fixes(document, symbol, [each.result for each in found])
+        self._withheld += sum(fix.safety is Safety.LIKELY and not self.unsafe for fix in options)
+        if not (fixes := chosen(options, self.unsafe)):
             return None
         from docshift.lint.fixes.apply import apply_fixes  # A plain check does without it.
 

@@ -55,8 +55,8 @@ def fixing(title: str = "") -> Callable[[Engine, Document, Symbol, Job], Draft]:
     def draft(engine: Engine, document: Document, symbol: Symbol, job: Job) -> Draft:
         if not (failures := [finding.result for finding in current_findings(document, symbol)]):
             raise SourceError("nothing in it is stale")
-        readings = find_fixes(document, symbol, failures)
-        fixes = [fix for fix in readings if fix.title == title] if title else chosen(readings)
+        options = find_fixes(document, symbol, failures)
+        fixes = [fix for fix in options if fix.title == title] if title else chosen(options)
         if not fixes:
             unsure = "no fix is certain; choose one of its quick fixes"
             raise SourceError("that fix no longer applies" if title else unsure)

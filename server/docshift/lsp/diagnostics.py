@@ -40,14 +40,14 @@ def current_findings(document: Document, symbol: Symbol | None = None) -> list[F
 
 def diagnostic(buffer: Buffer, finding: Finding) -> types.Diagnostic:
     """Underline the parameter in the signature or the doc, or else the symbol's name."""
-    symbol, test = finding.symbol, finding.result
-    start, end = buffer.parsed.word_span(symbol, test.subject, test.code == "param-extra")
+    symbol, result = finding.symbol, finding.result
+    start, end = buffer.parsed.word_span(symbol, result.subject, result.code == "param-extra")
     severity = types.DiagnosticSeverity.Warning
-    if test.code == "doc-missing":
+    if result.code == "doc-missing":
         severity = types.DiagnosticSeverity.Information
-    message = f"{test.message[0].upper()}{test.message[1:]}."
+    message = f"{result.message[0].upper()}{result.message[1:]}."
     where = buffer.range(start, end)
-    return types.Diagnostic(where, message, severity, code=test.code, source=SOURCE)
+    return types.Diagnostic(where, message, severity, code=result.code, source=SOURCE)
 
 
 async def _check(ls: Session, uri: str, buffer: Buffer) -> None:

@@ -117,8 +117,9 @@ class _Planner:
             if removed and removes_cleanly(self._editable, self._entries[old]):
                 guesses.pop(old, None)
                 yield Fix("remove", Safety.SAFE, name=old)
-            elif reported or (missing and self._evidence.was_param(old)):
-                doubtful = True
+                continue
+            doubtful = True  # even if it has no name, or may be a key of `**kwargs`
+            if reported or (missing and self._evidence.was_param(old)):
                 yield from self._alternatives(old, missing, guesses.get(old), reported)
         guessed = set(guesses.values())
         for name in missing:

@@ -42,11 +42,11 @@ class RepoStats:
             lambda: defaultdict(Counter)
         )
         for folder, test, votes in queries.votes_of_files(self._index, self._language.name):
-            for ballot, tally in votes.items():
-                for value, count in tally:
-                    totals[folder][ballot][value] += count
+            for vote_key, counts in votes.items():
+                for value, count in counts:
+                    totals[folder][vote_key][value] += count
                     if not test:
-                        totals[None][ballot][value] += count
+                        totals[None][vote_key][value] += count
         return totals
 
     def kind(self, path: str, symbol: Symbol) -> str:
@@ -117,10 +117,10 @@ class RepoStats:
             ([use for use in uses if use.same_folder], 2),
             (uses, 2),
         ):
-            tally = Counter(use.type for use in near if use.type)
-            if tally.total() >= needed + name.startswith("return "):
-                type_, count = tally.most_common(1)[0]
-                return str(type_) if count >= agreement * tally.total() else ""
+            counts = Counter(use.type for use in near if use.type)
+            if counts.total() >= needed + name.startswith("return "):
+                type_, count = counts.most_common(1)[0]
+                return str(type_) if count >= agreement * counts.total() else ""
         return ""
 
 

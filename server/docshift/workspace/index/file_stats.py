@@ -36,12 +36,12 @@ def file_stats(parsed: Parsed, ledger: Ledger, testing: bool = False) -> FileSta
         if ledger.holds(
             symbol.qualified_name, symbol.doc.text
         ):  # Docshift's own docs cast no votes.
-            votes = [(ballot, failed) for ballot, failed in votes if failed]
+            votes = [(vote_key, failed) for vote_key, failed in votes if failed]
         else:
             result.docs[number] = doc
             votes += trait_votes(traits, symbol)
-        for ballot, value in votes:
-            result.votes.setdefault(ballot, Counter())[value] += 1
+        for vote_key, value in votes:
+            result.votes.setdefault(vote_key, Counter())[value] += 1
     return result
 
 

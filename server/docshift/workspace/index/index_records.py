@@ -51,7 +51,7 @@ def records_of(path: str, raw: bytes, ledger: Ledger) -> FileRecords:
     generated = is_generated(raw)
     parsed = decode_source(Path(path), b"" if generated else raw).parsed
     found, language = file_stats(parsed, ledger, testing=True), parsed.language
-    votes = json.dumps({ballot: list(tally.items()) for ballot, tally in found.votes.items()})
+    votes = json.dumps({vote_key: list(counts.items()) for vote_key, counts in found.votes.items()})
     file = (str(PurePosixPath(path).parent), language.name, language.family, is_test_path(path))
     tables: dict[str, list[tuple[object, ...]]] = {
         name: [] for name in ("symbols", "types", "examples", "terms")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from docshift.workspace.index.example import Example, unpack
 from docshift.workspace.index.store import EXAMPLES, Index
 
-# For each ballot, pairs of a value and how many docs voted for it.
+# For each vote key, pairs of a value and how many docs voted for it.
 StoredVotes = dict[str, list[tuple[Any, int]]]
 
 _COLUMNS = "path, line, owner, name, kind, code, doc"

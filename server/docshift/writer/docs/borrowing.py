@@ -2,7 +2,7 @@
 
 For example, it may write "Stops" for `seek` after seeing the doc of `stop`. Two kinds of word may
 be copied freely: those that many related docs use, and those of a near-duplicate's doc that are
-not about the difference between the two functions.
+not about the difference between the two functions. Rewording those costs much accuracy.
 """
 
 from collections import Counter

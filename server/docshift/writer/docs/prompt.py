@@ -45,7 +45,10 @@ Raises `Overdrawn`: If the amount is more than the balance.
 def build_prefix(
     examples: Sequence[Example], path: str, code: str, wanted: Doc, primed: bool = True
 ) -> str:
-    """Lay out the examples, the nearest last, and then the code to document."""
+    """Lay out the examples, the nearest last, and then the code to document.
+
+    The summaries of its class and callees are left out: they raise parroting, and not BLEU.
+    """
     limits = [EXAMPLE_CHARACTERS // (1 if rank < 2 else 2) for rank in range(len(examples))]
     shown = "".join(reversed([*map(partial(_example, wanted), examples, limits)]))
     return f"{PRIMER * primed}{shown}File: {path}\n{abridged(code)}\n"
