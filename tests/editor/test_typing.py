@@ -7,41 +7,37 @@ import pytest
 from editor.launch import running_vscode
 from support import SMALL_MODEL, make_repo, run_docshift
 
+# One language for each kind of doc: a docstring, line comments and a block comment.
 # Each file has an empty line where the doc of `total` goes, marked `$`, and the mark that opens it.
 FILES = {
-    "cart.js": ("$\nexport function total(price) {\n  return price * 2;\n}\n", "/**"),
-    "order.ts": ("$\nexport function total(price: number) {\n  return price * 2;\n}\n", "/**"),
     "cart.py": ("def total(price):\n    $\n    return price * 2\n", '"""'),
-    "Cart.java": ("class Cart {\n  $\n  int total(int price) { return price * 2; }\n}\n", "/**"),
-    "Cart.cs": ("class Cart {\n  $\n  int total(int price) { return price * 2; }\n}\n", "///"),
-    "cart.php": ("<?php\n$\nfunction total($price) {\n  return $price * 2;\n}\n", "/**"),
     "cart.go": ("package cart\n\n$\nfunc total(price int) int {\n\treturn price * 2\n}\n", "//"),
-    "cart.rb": ("$\ndef total(price)\n  price * 2\nend\n", "#"),
+    "order.ts": ("$\nexport function total(price: number) {\n  return price * 2;\n}\n", "/**"),
 }
 SOURCES = {name: source.replace("$", "", 1) for name, (source, _) in FILES.items()}
 AFTER_THE_MARK = ["\nmy words", " my words"]
 
 
-def open_at_doc(workbench, name):
+def open_and_wait_for_language(workbench, name):
     workbench.open_file(name)
     workbench.wait_for_text("total")
-    workbench.go_to_end_of_line(FILES[name][0].partition("$")[0].count("\n") + 1)
-    workbench.page.wait_for_timeout(1500)  # The grammar and the closing pairs load meanwhile.
+    workbench.wait_for_highlighting()
+    if name.endswith(".ts"):  # TypeScript's server offers no template until it has started.
+        press_mark(workbench, name)
+        workbench.wait_for_suggestion("/** */")
+        workbench.revert()
 
 
-def wait_for_typescript(workbench, name):
-    """TypeScript's server takes a while to start, and offers no template until then."""
-    open_at_doc(workbench, name)
-    workbench.page.keyboard.type("/**", delay=100)
-    workbench.wait_for_suggestion("/** */")
-    workbench.revert()
+def press_mark(workbench, name):
+    source, mark = FILES[name]
+    workbench.go_to_end_of_line(source.partition("$")[0].count("\n") + 1)
+    workbench.page.keyboard.type(mark, delay=100)
 
 
 def type_mark(workbench, name, with_docshift):
     """Type the mark, and wait until everything that could take the next key is on the screen."""
-    open_at_doc(workbench, name)
-    workbench.page.keyboard.type(FILES[name][1], delay=100)
-    if name.endswith((".js", ".ts")):
+    press_mark(workbench, name)
+    if name.endswith(".ts"):
         workbench.page.locator(".suggest-widget.visible", has_text="/** */").wait_for()
     elif with_docshift:
         workbench.wait_for_ghost_text("")
@@ -51,8 +47,7 @@ def type_mark(workbench, name, with_docshift):
 def typed_texts(workbench, with_docshift):
     texts = {}
     for name in FILES:
-        if name.endswith((".js", ".ts")):
-            wait_for_typescript(workbench, name)
+        open_and_wait_for_language(workbench, name)
         for keys in AFTER_THE_MARK:
             type_mark(workbench, name, with_docshift)
             workbench.page.keyboard.type(keys, delay=100)
@@ -70,11 +65,13 @@ def repo(tmp_path, monkeypatch):
     return root
 
 
-def test_a_doc_is_typed_as_without_docshift_and_the_suggestion_is_in_reach(repo, tmp_path_factory):
+def test_a_doc_is_typed_as_without_docshift_and_the_suggestion_can_be_accepted(
+    repo, tmp_path_factory
+):
     with running_vscode(tmp_path_factory.mktemp("code"), repo, with_docshift=False) as workbench:
         expected = typed_texts(workbench, with_docshift=False)
     assert all(
-        re.search(r"(?s)/\*\*.*my words.*\*/", expected["cart.js", k]) for k in AFTER_THE_MARK
+        re.search(r"(?s)/\*\*.*my words.*\*/", expected["order.ts", k]) for k in AFTER_THE_MARK
     )
 
     with running_vscode(tmp_path_factory.mktemp("code"), repo) as workbench:

@@ -64,6 +64,11 @@ class Workbench:
         self.page.keyboard.press("Enter")
         self.page.keyboard.type(text, delay=100)
 
+    def wait_for_highlighting(self) -> None:
+        """Wait until the language has loaded. Until then, all text has the first token colour."""
+        self._lines.locator("span[class^=mtk]:not(.mtk1)").first.wait_for()
+        self.page.wait_for_timeout(500)  # Its closing pairs load separately, and show nothing.
+
     def wait_for_ghost_text(self, text: str) -> None:
         # The first line of ghost text is drawn in the cursor's line, and the others below it.
         ghost = self.page.locator(".ghost-text-decoration, .suggest-preview-text", has_text=text)
