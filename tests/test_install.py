@@ -91,6 +91,16 @@ def test_a_plain_install_has_every_file_and_is_light(plain):
     assert 100e6 < size < 450e6
 
 
+def test_a_plain_install_gets_no_newer_version_than_the_tested_one():
+    """The tests run beside transformers, whose upper bounds a plain install does not inherit."""
+    ours = {each.name: each for each in map(Requirement, PROJECT["dependencies"])}
+    for package in TORCH_EXTRA:
+        for theirs in map(Requirement, distribution(Requirement(package).name).requires):
+            if theirs.name in ours and not theirs.marker:
+                bounds = [each.version for each in theirs.specifier if each.operator == "<"]
+                assert not any(bound in ours[theirs.name].specifier for bound in bounds), theirs
+
+
 def test_a_plain_install_runs_the_everyday_commands(plain, tmp_path):
     files = {
         "a.py": documented_module("box", 20),
