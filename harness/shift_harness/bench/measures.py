@@ -45,6 +45,7 @@ class Bench:
     def docs(
         self, repos: Sequence[str], singles: int, together: int, peers: Sequence[str]
     ) -> Iterator[Row]:
+        require("gguf", "bench")  # The peers need it, and they are timed last.
         engine = Engine(self.choice)
 
         def jobs(count: int, scattered: bool) -> list[Job]:
@@ -76,7 +77,6 @@ class Bench:
     def _peers(
         self, peers: Sequence[str], warm_up: Job, single: Sequence[Job], folder: Sequence[Job]
     ) -> Iterator[tuple[str, tuple[list[float], float]]]:
-        require("gguf", "bench")
         from shift_harness.bench.gguf_export import export
 
         model, gguf = locate(self.choice.model, lambda *_: None), self.scratch / "model.gguf"

@@ -99,9 +99,8 @@ def adapt(
 ) -> Outcome:
     """Give the cached adapter if it is current, or else train one. Call `check_request` first."""
     model = base_model(choice, downloading)
-    purpose = purpose_for(
-        workspace.domain, request.scope, request.folder, Path(model.identity["folder"])
-    )
+    weights = Path(model.identity["folder"])
+    purpose = purpose_for(workspace.domain, request.scope, request.folder, weights)
     # Only the same release resumes a checkpoint, whose baseline scores depend on the writer's code.
     name = cache_folder("training") / digest(repr((purpose, __version__)))
     checkpoint = name.with_suffix(".safetensors")

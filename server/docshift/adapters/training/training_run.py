@@ -98,10 +98,8 @@ class TrainingRun:
         if state:
             loop.resume(state)
         self._started, saved = time.monotonic() - metadata["spent"] - loop.spent, -math.inf
-        batches = (
-            [sequence] for sequence in islice(training_sequences(dataset, _EPOCHS), loop.step, None)
-        )
-        for _ in loop.run(batches, trainable.loss):
+        remaining = islice(training_sequences(dataset, _EPOCHS), loop.step, None)
+        for _ in loop.run(([sequence] for sequence in remaining), trainable.loss):
             if time.monotonic() - saved > _CHECKPOINT_SECONDS:
                 save_checkpoint(self.checkpoint, loop.state(), metadata)
                 saved = time.monotonic()
