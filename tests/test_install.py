@@ -172,5 +172,5 @@ def test_the_command_is_for_the_tool_that_made_the_environment(plain):
 
 
 def test_a_missing_extra_is_named():
-    with pytest.raises(SettingsError, match=r"needs the `ray` extra: run `pip install"):
+    with pytest.raises(SettingsError, match=r"needs the `ray` extra; run: .*pip install .*ray"):
         require("no_such_module", "ray")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from docshift.errors import DocshiftError, SettingsError, describe
+from docshift.extras import install_command
 
 MAX_LINE = 2**24  # characters
 
@@ -44,5 +45,5 @@ def require(module: str, extra: str) -> Any:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        advice = f"run `pip install '.[{extra}]'` in a clone of Docshift"
-        raise SettingsError(f"this needs the `{extra}` extra: {advice}") from error
+        command = install_command(extra)
+        raise SettingsError(f"this needs the `{extra}` extra; run: {command}") from error
