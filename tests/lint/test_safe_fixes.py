@@ -93,6 +93,14 @@ RENAMES = {
           */
          function run(config = {}) { go(config.depth); }
         """,
+    ("b.js", "$el", "$node"): """
+         /**
+          * Hides.
+        - * @param {Object} $el What to hide.
+        + * @param {Object} $node What to hide.
+          */
+         function hide($node) { $node.hide(); }
+        """,
     ("A.java", "names", "labels"): """
          class A {
            /**
@@ -261,6 +269,11 @@ def test_only_an_evident_typo_is_renamed_without_history(tmp_path, written, name
     result = fixed(make_tree(tmp_path, {"a.py": now}), "a.py")
     assert result == (python(name, f"saw({name})", f"{name}: Mine.") if safe else now)
     assert is_typo(written, name) == is_typo(name, written)
+
+
+def test_a_hyphen_for_an_underscore_is_a_respelling(tmp_path):
+    now = 'def f(max_age):\n    """Go.\n\n    :param max-age: Mine.\n    """\n    go()\n'
+    assert fixed(make_tree(tmp_path, {"a.py": now}), "a.py") == now.replace("-", "_")
 
 
 def test_even_a_guess_does_not_pick_one_of_several_entries_for_a_new_parameter(tmp_path):

@@ -55,7 +55,9 @@ def _variables(function: Node, language: Language) -> dict[Node, str]:
     captures = QueryCursor(language.names_query).captures(function)
     others = {node for name in ("skip", "member", "declare") for node in captures.get(name, ())}
     nodes = (node for name in ("use", "bind") for node in captures.get(name, ()))
-    return {node: text(node).lstrip("$@") for node in nodes if node not in others}
+    # PHP's `$` is a node beside the name, and C#'s `@` only escapes a keyword.
+    named = ((node, node.named_children or [node]) for node in nodes if node not in others)
+    return {node: text(parts[0]).lstrip("@") for node, parts in named}
 
 
 def _normalized_code(

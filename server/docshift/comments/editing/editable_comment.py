@@ -1,5 +1,6 @@
 """An existing doc as rows of text to edit. Whatever is not edited keeps its bytes."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -51,8 +52,11 @@ class EditableComment:
     def _entry_texts(self, renamed: Mapping[str, str]) -> Counter[tuple[str, ...]]:
         gone = set(map(id, self.removed))
         kept = (e for name in SECTIONS for e in self.doc.section(name) if id(e) not in gone)
-        texts = (words_in(f"{entry.name} {entry.text}") for entry in kept)
-        return Counter(tuple(renamed.get(word, word) for word in text) for text in texts)
+        texts = (f"{entry.name} {entry.text}" for entry in kept)
+        if renamed:  # A name may be more than a word, as `$node` and `max-age` are.
+            old = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, renamed))})(?!\w)")
+            texts = (old.sub(lambda name: renamed[name[0]], text) for text in texts)
+        return Counter(tuple(words_in(text)) for text in texts)
 
     @property
     def texts(self) -> list[str]:
