@@ -81,7 +81,7 @@ def test_eviction_happens_with_a_new_workspace_and_otherwise_daily(tmp_path, own
     old = of_format(own_cache, VERSION - 1)
     Workspace(tmp_path / "second")
     assert old.exists()
-    age(own_cache / "process" / "evicted", 2)
+    age(own_cache / f"index-{VERSION}" / "evicted", 2)
     Workspace(tmp_path / "second")
     assert not old.exists()
 

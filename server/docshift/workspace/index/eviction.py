@@ -101,7 +101,7 @@ def _age(path: Path) -> float:
 
 def evict_if_due(grown: bool) -> None:
     """Evict once a day, and when the cache has `grown` by a workspace. Otherwise it is one stat."""
-    stamp = cache_folder("process") / "evicted"
+    stamp = cache_folder(f"index-{VERSION}") / "evicted"
     if grown or not 0 < _age(stamp) < _DAY:
         stamp.touch()
         # A look at a network drive that is down can hang, and must not hold up the command.
