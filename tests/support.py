@@ -149,9 +149,15 @@ def model_process():
 
 
 def stop_model_process():
-    if process := model_process():
-        process.kill()
-        wait_until(lambda: model_process() is None)
+    """Kill it, and any other that was still waiting for the lock and so takes its place."""
+
+    def is_gone():
+        if process := model_process():
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        return process is None
+
+    wait_until(is_gone)
 
 
 def wait_until(condition, seconds=60):
