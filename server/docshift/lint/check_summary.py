@@ -13,7 +13,7 @@ from docshift.workspace.workspace import Workspace
 class CheckSummary:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._votes = queries.votes_by_path(workspace.index)
+        self._indexed = queries.indexed_paths(workspace.index)
         self._with_symbols = queries.paths_with_symbols(workspace.index)
         self._coverage: dict[str, Counter[tuple[str, bool]]] = {}
 
@@ -28,7 +28,7 @@ class CheckSummary:
         votes, settings = self._workspace.repo_stats(language).votes(), self._workspace.settings
         return any(
             any(value is True for value, _ in counts) and is_enforced(key, votes, settings)
-            for key, counts in self._votes[path].items()
+            for key, counts in queries.votes_of_file(self._workspace.index, path).items()
         )
 
     def coverage(self, path: str, parsed: Parsed | None = None) -> tuple[int, int]:
@@ -39,7 +39,7 @@ class CheckSummary:
         if (language := language_of(PurePosixPath(path))) is None:
             return 0, 0
         kinds, repo_stats = self._workspace.kinds(language), self._workspace.repo_stats(language)
-        if parsed and path not in self._votes:
+        if parsed and path not in self._indexed:
             docs = [s.documented for s in parsed.documentable if repo_stats.kind(path, s) in kinds]
             return sum(docs), len(docs)
         if language.name not in self._coverage:

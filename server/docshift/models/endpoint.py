@@ -15,7 +15,7 @@ import openai
 
 from docshift.errors import ModelError, describe
 from docshift.models.choice import host_of
-from docshift.models.interface import ONE_SENTENCE, TEMPERATURE, CancelCheck, Slot
+from docshift.models.interface import ONE_SENTENCE, TEMPERATURE, CancelCheck, Slot, never_cancelled
 from docshift.threads import in_daemon
 
 _SECONDS = 120  # for one answer
@@ -76,7 +76,7 @@ class Endpoint:
         """Give the chosen model, or else the endpoint's first."""
         if not self._model:
             (self._model,) = self._wait_for(
-                [lambda: self._client.models.list().data[0].id], lambda: None
+                [lambda: self._client.models.list().data[0].id], never_cancelled
             )
         return self._model
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, cached_property
 
+from docshift.models.download import no_progress
 from docshift.retrieval.bank.corpus import CorpusBank, open_banks
 from docshift.retrieval.bank.libraries import (
     STARTER_FAMILY,
@@ -89,7 +90,7 @@ class Sources:
 
 def _indexed(library: Library) -> Index:
     index = Index(library.root, library.group)
-    index.refresh(library.paths, lambda *_: None)
+    index.refresh(library.paths, no_progress)
     return index
 
 

@@ -17,6 +17,7 @@ from docshift.adapters.training.evaluation import SampleScore, evaluate
 from docshift.adapters.training.sequences import CHAIN, training_sequences
 from docshift.errors import DocshiftError, ModelError, is_out_of_gpu_memory
 from docshift.models.choice import ModelChoice
+from docshift.models.interface import never_cancelled
 from docshift.models.process.client import LocalModel
 from docshift.models.runtimes.lora import write_weights
 from docshift.workspace.index.store import Progress
@@ -118,7 +119,7 @@ class TrainingRun:
         ]
         candidates = candidates or dataset.samples
         candidates = candidates[: min(max(len(candidates) // 4, _MIN_HELD_OUT), _MAX_HELD_OUT)]
-        self.model.fill("", [], lambda: None)  # Load the model before the clock starts.
+        self.model.fill("", [], never_cancelled)  # Load the model before the clock starts.
         started, before = time.monotonic(), {}
         for sample, result in zip(candidates, self._evaluate(self.model, candidates), strict=True):
             before[sample.key], seconds = result, time.monotonic() - started

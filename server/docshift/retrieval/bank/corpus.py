@@ -8,6 +8,7 @@ from filelock import FileLock
 
 from docshift.atomic import replacing, scratch_in
 from docshift.cache import cache_folder, digest
+from docshift.models.download import no_progress
 from docshift.retrieval.bank.audiences import (
     PUBLIC,
     UNKNOWN,
@@ -66,7 +67,7 @@ def open_banks(org_key: str, warn: Callable[[str], None]) -> list[CorpusBank]:
         warn(notice)
     banks = [CorpusBank(each) for each in (org_key, PUBLIC) if each and each in audiences.values()]
     for bank in banks:
-        bank.refresh(lambda *_: None)
+        bank.refresh(no_progress)
     return banks
 
 

@@ -133,9 +133,14 @@ def paths_with_symbols(index: Index) -> set[str]:
     return {path for (path,) in rows}
 
 
-def votes_by_path(index: Index) -> dict[str, StoredVotes]:
-    rows = index.database.rows("SELECT path, votes FROM files")
-    return {path: json.loads(votes) for path, votes in rows}
+def indexed_paths(index: Index) -> set[str]:
+    return {path for (path,) in index.database.rows("SELECT path FROM files")}
+
+
+def votes_of_file(index: Index, path: str) -> StoredVotes:
+    rows = index.database.rows("SELECT votes FROM files WHERE path = ?", path)
+    votes: StoredVotes = json.loads(rows[0][0]) if rows else {}
+    return votes
 
 
 def votes_of_files(index: Index, language: str) -> list[tuple[str, bool, StoredVotes]]:

@@ -25,13 +25,17 @@ class BodyWriter:
 
     def draft(self, symbol: Symbol) -> BodyDraft:
         started, checker = time.perf_counter(), BodyChecker(self.document, symbol)
-        request = BodyRequest(self._prompt(symbol), self.examples(symbol), checker.verify)
+        prompt = self._prompt(symbol)
+        request = BodyRequest(prompt, self._retrieve(symbol, prompt.header), checker.verify)
         result = only(self.generator.bodies([request], self.check))
         edit = place_body(self.document.parsed, symbol, result.content)
         return BodyDraft(result.content, edit, result.examples, time.perf_counter() - started)
 
     def examples(self, symbol: Symbol) -> list[Example]:
-        document, header = self.document, self._prompt(symbol).header
+        return self._retrieve(symbol, self._prompt(symbol).header)
+
+    def _retrieve(self, symbol: Symbol, header: str) -> list[Example]:
+        document = self.document
         query = Query(document.relative_path, symbol, header, document.parsed.language.family)
         return self.retriever.retrieve(document.workspace, query, 1, self.check)
 

@@ -84,7 +84,9 @@ class DocWriter:
         return Reviser(self.document, symbol, describe)
 
     def examples(self, symbol: Symbol) -> list[Example]:
-        query = Query.at(self.document, symbol)
+        return self._retrieve(Query.at(self.document, symbol))
+
+    def _retrieve(self, query: Query) -> list[Example]:
         return self.retriever.retrieve(self.document.workspace, query, EXAMPLES, self.check)
 
     def _generate(
@@ -97,7 +99,7 @@ class DocWriter:
         self, symbol: Symbol, convention: Convention, outline: Doc, unlike: Sequence[str]
     ) -> DocRequest:
         query, source = Query.at(self.document, symbol), self.document.parsed.text
-        return DocRequest(query, source, convention, self.examples(symbol), outline, unlike)
+        return DocRequest(query, source, convention, self._retrieve(query), outline, unlike)
 
     def _placed(self, request: DocRequest, result: Generated[Doc], seconds: float) -> DocDraft:
         symbol, convention, doc = request.query.symbol, request.convention, result.content
