@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from docshift.cache import cache_folder
 from support import stop_model_process
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -31,3 +32,16 @@ def own_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("DOCSHIFT_CACHE_DIR", str(folder))
     yield folder
     stop_model_process()
+
+
+@pytest.fixture(scope="session")
+def converted(private_cache):
+    """The session's converted models."""
+    return cache_folder("converted")
+
+
+@pytest.fixture
+def own_process(converted, own_cache):
+    """Like `own_cache`, but no model has to be converted again."""
+    (own_cache / "converted").symlink_to(converted)
+    return own_cache

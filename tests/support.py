@@ -8,6 +8,7 @@ import sys
 import textwrap
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -149,15 +150,18 @@ def model_process():
 
 
 def stop_model_process():
-    """Kill it, and any other that was still waiting for the lock and so takes its place."""
-
-    def is_gone():
-        if process := model_process():
-            with suppress(psutil.NoSuchProcess):
+    """Kill the processes of this test's cache, including any that has no address yet."""
+    log = process_file("log")
+    for process in psutil.process_iter() if log.exists() else ():
+        with suppress(psutil.Error):
+            if process.cwd() == str(log.parent) and "docshift.models.process" in process.cmdline():
                 process.kill()
-        return process is None
+                wait_until(partial(_has_exited, process))
 
-    wait_until(is_gone)
+
+def _has_exited(process):
+    """An orphan may stay a zombie. It keeps its lock until its last thread has ended."""
+    return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() == 1
 
 
 def wait_until(condition, seconds=60):

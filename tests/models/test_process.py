@@ -1,4 +1,5 @@
 import json
+import os
 import stat
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -7,30 +8,19 @@ from multiprocessing.connection import Client
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from huggingface_hub.constants import HF_HUB_CACHE
 
 from docshift.errors import Cancelled, ModelError
 from docshift.models.choice import CPU_MODEL, ENCODER, GPU_MODEL, choose_model
 from docshift.models.download import locate
 from docshift.models.interface import Slot
+from docshift.models.process import __main__ as entry
 from docshift.models.process.address import process_file
 from docshift.models.process.client import connect
-from support import (
-    SMALL_MODEL,
-    make_tree,
-    model_process,
-    run_docshift,
-    stop_model_process,
-    wait_until,
-)
+from support import SMALL_MODEL, make_tree, model_process, run_docshift, wait_until
 
-
-@pytest.fixture
-def new_process():
-    """Start without a model process. The cache stays, so the model is not converted again."""
-    stop_model_process()
-    yield
-    stop_model_process()
+pytestmark = pytest.mark.usefixtures("own_process")
 
 
 def small():
@@ -41,7 +31,7 @@ def count(model):
     return model.fill("one, two, three,", [Slot(" four,", 1)], lambda: None)
 
 
-def test_callers_share_one_private_process_that_is_replaced_if_it_dies(new_process):
+def test_callers_share_one_private_process_that_is_replaced_if_it_dies():
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(count, [small()] * 3)) == [[" five"]] * 3
     first = model_process()
@@ -79,10 +69,20 @@ def test_cancelling_stops_the_work():
     assert model_process().cpu_times().user - before < 8
 
 
-def test_an_idle_process_exits(new_process, monkeypatch):
+def test_an_idle_process_exits(monkeypatch):
     monkeypatch.setenv("DOCSHIFT_IDLE_SECONDS", "1")
     assert count(small()) == [" five"]
     wait_until(lambda: not process_file("json").exists())
+
+
+def test_a_process_that_finds_the_lock_taken_does_not_wait_for_it(monkeypatch):
+    monkeypatch.setattr(entry, "lower_priority", lambda _: None)
+    monkeypatch.setattr(entry.os, "umask", lambda _: None)
+    with FileLock(process_file("lock")):
+        started = time.monotonic()
+        entry.main()
+        assert time.monotonic() - started < 0.9
+    assert not process_file("json").exists()
 
 
 def test_a_broken_model_is_one_line_and_the_process_lives_on(tmp_path):
@@ -125,7 +125,7 @@ sys.addaudithook(watch)
 """
 
 
-def test_once_downloaded_nothing_uses_the_network(tmp_path, new_process, monkeypatch):
+def test_once_downloaded_nothing_uses_the_network(tmp_path, monkeypatch):
     root = make_tree(
         tmp_path / "project",
         {"a.py": 'def one():\n    """Give the number one."""\ndef two():\n    return 2\n'},
@@ -139,7 +139,7 @@ def test_once_downloaded_nothing_uses_the_network(tmp_path, new_process, monkeyp
     monkeypatch.setenv("HF_HUB_CACHE", HF_HUB_CACHE)
     monkeypatch.setenv("HOME", str(home := tmp_path / "home"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(home))
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=os.pathsep)
     monkeypatch.setenv("WATCH_LOG", str(log))
     assert run_docshift("index", root).returncode == 0
     assert run_docshift("write", root, "--model", SMALL_MODEL).returncode == 0

@@ -31,10 +31,11 @@ def main() -> None:
     os.umask(0o077)
     lower_priority(5)
     idle = float(os.environ.get("DOCSHIFT_IDLE_SECONDS") or _IDLE_SECONDS)
-    key, address, host = secrets.token_bytes(32), process_file("json"), Host()
-    # The listener is a named pipe, or a socket in a temporary folder that only this user can enter.
-    with suppress(Timeout), FileLock(process_file("lock"), timeout=1):
-        listener = Listener(authkey=key, backlog=32)
+    key, address = secrets.token_bytes(32), process_file("json")
+    # A process that waited for the lock could take over later, with nobody to serve.
+    with suppress(Timeout), FileLock(process_file("lock"), blocking=False):
+        # This is a named pipe, or a socket in a temporary folder that only this user can enter.
+        listener, host = Listener(authkey=key, backlog=32), Host()
         with replacing(address) as scratch:
             fields = {"at": listener.address, "key": key.hex(), "pid": os.getpid()}
             scratch.write_text(json.dumps(fields))
