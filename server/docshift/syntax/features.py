@@ -53,6 +53,17 @@ class Scoping:
 
 
 @dataclass(frozen=True)
+class Wording:
+    """What it takes to describe a language's code in English."""
+
+    null: str = "null"
+    raise_verb: str = "throw"
+    # What fails a test, besides false: "null", "zero", an empty "string" or "collection". With
+    # none of these, only a boolean can be tested.
+    falsy: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class StandardLibrary:
     """The modules of a standard library whose docs make good examples."""
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import tree_sitter
 from tree_sitter import Node
 
-from docshift.syntax.features import DocSyntax, Ecosystem, Results, Scoping
+from docshift.syntax.features import DocSyntax, Ecosystem, Results, Scoping, Wording
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope
 from docshift.syntax.signature import Signature
@@ -51,6 +51,7 @@ class Language:
     docs: DocSyntax = field(default_factory=DocSyntax)
     results: Results = field(default_factory=Results)
     scoping: Scoping = field(default_factory=Scoping)
+    wording: Wording = field(default_factory=Wording)
     ecosystem: Ecosystem = field(default_factory=Ecosystem)
 
     @cached_property

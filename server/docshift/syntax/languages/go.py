@@ -8,7 +8,7 @@ import tree_sitter_go
 from tree_sitter import Node
 
 from docshift.syntax.declaration import declare
-from docshift.syntax.features import DocSyntax, Scoping, one_of
+from docshift.syntax.features import DocSyntax, Scoping, Wording, one_of
 from docshift.syntax.language import Language
 from docshift.syntax.leading_comments import Marker
 from docshift.syntax.lines import Lines
@@ -92,5 +92,6 @@ GO = Language(
     queries=("go.scm",),
     read_symbol=_read_symbol,
     docs=DocSyntax(opening_marks=("//",)),
+    wording=Wording("nil", "panic"),
     scoping=Scoping(one_of(_BUILTINS), folder_in_scope=True, bound_name=_bound_name),
 )

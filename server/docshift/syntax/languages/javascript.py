@@ -7,7 +7,7 @@ import tree_sitter_javascript
 import tree_sitter_typescript
 from tree_sitter import Node
 
-from docshift.syntax.features import DocSyntax, Ecosystem, Results, Scoping, one_of
+from docshift.syntax.features import DocSyntax, Ecosystem, Results, Scoping, Wording, one_of
 from docshift.syntax.language import Language
 from docshift.syntax.languages.javascript_facts import ScriptSignature, read_facts
 from docshift.syntax.languages.javascript_types import type_from_use
@@ -278,6 +278,7 @@ JAVASCRIPT = Language(
     signature=ScriptSignature,
     docs=_DOCS,
     results=Results(documents_yields=True, async_wrapper="Promise", capitalized_constructors=True),
+    wording=Wording(falsy=("null", "zero", "string")),
     scoping=Scoping(
         one_of(_BUILTINS),
         is_markup=_is_html_tag,

@@ -6,7 +6,7 @@ import tree_sitter_php
 from tree_sitter import Node
 
 from docshift.syntax.declaration import declare
-from docshift.syntax.features import DocSyntax, Scoping
+from docshift.syntax.features import DocSyntax, Scoping, Wording
 from docshift.syntax.language import Language
 from docshift.syntax.leading_comments import Marker, opens_with
 from docshift.syntax.lines import Lines
@@ -109,5 +109,6 @@ PHP = Language(
     read_symbol=_read_symbol,
     signature=_Signature,
     docs=DocSyntax(names_are_marked=True, refines_declared_types=True),
+    wording=Wording(falsy=("null", "zero", "string", "collection")),
     scoping=Scoping(_is_builtin, folder_in_scope=True),
 )

@@ -12,7 +12,14 @@ from pathlib import Path
 import tree_sitter_python
 from tree_sitter import Node
 
-from docshift.syntax.features import DocSyntax, Ecosystem, Results, Scoping, StandardLibrary
+from docshift.syntax.features import (
+    DocSyntax,
+    Ecosystem,
+    Results,
+    Scoping,
+    StandardLibrary,
+    Wording,
+)
 from docshift.syntax.language import Language
 from docshift.syntax.languages.python_docstrings import docstring_use
 from docshift.syntax.languages.python_facts import (
@@ -241,6 +248,7 @@ PYTHON = Language(
         class_lists_params=True,
     ),
     results=Results(documents_yields=True),
+    wording=Wording("None", "raise", falsy=("null", "zero", "string", "collection")),
     scoping=Scoping(lambda name: name in vars(builtins) or name == "__file__"),
     ecosystem=Ecosystem(
         linters=("pydoclint", "flake8", "ruff", "pydocstyle", "black"),

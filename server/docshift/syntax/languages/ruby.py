@@ -6,7 +6,7 @@ import tree_sitter_ruby
 from tree_sitter import Node
 
 from docshift.syntax.declaration import declare
-from docshift.syntax.features import DocSyntax, Results, Scoping, one_of
+from docshift.syntax.features import DocSyntax, Results, Scoping, Wording, one_of
 from docshift.syntax.language import Language
 from docshift.syntax.leading_comments import Marker
 from docshift.syntax.lines import Lines
@@ -178,6 +178,7 @@ RUBY = Language(
     signature=_Signature,
     docs=DocSyntax(opening_marks=("#",)),
     results=Results(implicit_return=True, yield_calls_block=True),
+    wording=Wording("nil", "raise", falsy=("null",)),
     scoping=Scoping(
         one_of(_BUILTINS),
         members_in_scope=True,

@@ -1,0 +1,142 @@
+"""Put a condition in English that may follow "if".
+
+Each function gives an empty string where the condition cannot be put plainly, exactly, briefly and
+in terms that a caller knows.
+"""
+
+import re
+
+from tree_sitter import Node
+
+from docshift.analysis.english.bindings import descendants
+from docshift.analysis.english.comparisons import compared, failure
+from docshift.analysis.english.expressions import Expression, read
+from docshift.analysis.english.phrases import is_plural, joined, length, listed, with_article
+from docshift.analysis.english.predicates import (
+    UNSAID,
+    Claim,
+    answer,
+    be,
+    does,
+    found,
+    instance_of,
+    member_of,
+    opposite,
+    truth,
+)
+from docshift.analysis.english.terms import Terms, is_lookup
+from docshift.analysis.words import words
+from docshift.syntax.nodes import parts, text
+from docshift.syntax.parse import Parsed
+from docshift.syntax.symbols import Symbol
+
+MAX_WORDS = 18
+_MAX_BYTES = 400
+_OKS = ("ok", "exists", "found", "present")
+_CATCH_ALLS = {"Exception", "BaseException", "Throwable", "StandardError"}
+
+
+def clause(test: Node, negated: bool, parsed: Parsed, symbol: Symbol) -> str:
+    """Say what is so when a test passes, or when it fails if `negated`."""
+    if test.end_byte - test.start_byte > _MAX_BYTES:
+        return ""
+    said = _claim(read(test), Terms(parsed, symbol), 0)[negated]
+    return said if length(said) <= MAX_WORDS else ""
+
+
+def caught_clause(handler: Node, parsed: Parsed, symbol: Symbol) -> str:
+    """Say when a `catch`, `except` or `rescue` runs."""
+    head = [n for n in parts(handler) if not re.search(r"block|then|compound", n.type)]
+    written = re.sub(r"\bas \w+|=> *\w+|\$\w+|\w+\.(?=[A-Z]\w+\b(?<!\.Error))", "", _code(head))
+    types = re.findall(r"(?:\w+(?:\.|::))*\b[A-Z]\w*|\w+\.error\b", written)
+    is_untyped = not head or handler.child_by_field_name("parameter") is not None
+    is_filtered = any("filter" in each.type for each in head)
+    if is_filtered or len(types) > 3 or (not types and not is_untyped and written.strip()):
+        return ""
+    callee = _only_callee(handler, Terms(parsed, symbol))
+    if is_untyped or not types or _CATCH_ALLS & set(types):
+        return f"{callee} fails" if callee else "an error occurs"
+    names = listed((f"`{name}`" for name in types), "or")
+    verb = parsed.language.wording.raise_verb
+    return f"{callee} {verb}s {names}" if callee else f"{with_article(names)} occurs"
+
+
+def empty_clause(optional: Node, parsed: Parsed, symbol: Symbol) -> str:
+    """Say when an `Optional` is empty."""
+    terms, value = Terms(parsed, symbol), read(optional)
+    if terms.path(value):
+        return be(terms.noun(value), "empty")[0]
+    call = terms.source(value)
+    while call and call.name == "map" and call.of:
+        call = terms.source(call.of)
+    if not call or not is_lookup(call):
+        return ""
+    named = re.fullmatch(r"\w+ (.+?) by .*", " ".join(words(call.name)))
+    store = words(call.of.name) if call.of else []
+    stored = re.fullmatch(r"(.+?) (repository|repo|dao|store|query service)", " ".join(store))
+    is_plain = re.fullmatch(r"[a-z]+By\w+", call.name)
+    thing = named[1] if named else stored[1] if stored and is_plain else ""
+    if not thing or is_plural(thing) or thing in ("one", "first", "all", "top"):
+        return found(call, terms)[1]
+    key = terms.key(call)
+    return f"no {thing} is found for {key}" if key else f"the {thing} is not found"
+
+
+def _claim(test: Expression, terms: Terms, depth: int) -> Claim:
+    if depth > 8:
+        return UNSAID
+    if test.kind == "operator" and test.name == "not":
+        return opposite(_claim(test.operands[0], terms, depth + 1))
+    if test.kind == "operator" and test.name in ("and", "or"):
+        yes, no = zip(*(_claim(each, terms, depth + 1) for each in _chain(test)), strict=True)
+        if test.name == "and":
+            return joined(yes, "and"), joined(no, "or")
+        return joined(yes, "or"), joined(no, "and")
+    if test.kind == "operator":
+        left, *right = test.operands
+        return compared(test.name, left, right[0], terms) if right else UNSAID
+    if (binding := terms.binding(test)) and binding.value and binding.place is not None:
+        return _second_result(binding.value, terms) if test.name in _OKS else UNSAID
+    if any(claim := found(test, terms)):
+        return claim
+    if (value := terms.followed(test)) is not test:
+        return _claim(value, terms, depth + 1)
+    if measured := terms.measured(test):
+        return opposite(be(terms.noun(measured), "empty"))
+    if test.kind == "call" and test.name == "Is" and len(test.operands) == 2:
+        return does(failure(test.operands[0], terms), "fail with", terms.noun(test.operands[1]))
+    if test.kind == "call":
+        return answer(test, terms)
+    return truth(test, terms) if test.kind in ("name", "member", "index") else UNSAID
+
+
+def _chain(test: Expression) -> list[Expression]:
+    """List the operands of `a and b and c`."""
+    links = []
+    for each in test.operands:
+        links += _chain(each) if (each.kind, each.name) == (test.kind, test.name) else [each]
+    return links
+
+
+def _second_result(node: Node, terms: Terms) -> Claim:
+    """Read the `ok` of Go's `value, ok := items[key]` or `text, ok := value.(string)`."""
+    value = read(node)
+    if value.kind == "index" and value.of:
+        return member_of(value.operands[0], value.of, terms)
+    if node.type == "type_assertion_expression":
+        return instance_of(read(parts(node)[0]), read(parts(node)[-1]), terms)
+    return found(value, terms)
+
+
+def _code(nodes: list[Node]) -> str:
+    return " ".join(map(text, nodes))
+
+
+def _only_callee(handler: Node, terms: Terms) -> str:
+    """Name the call that a handler guards, if the guarded code is that call and no more."""
+    body = handler.parent.child_by_field_name("body") if handler.parent else None
+    if body is None or len(parts(body)) != 1 or body.end_byte - body.start_byte > _MAX_BYTES:
+        return ""
+    inside = [each for each in map(read, descendants(body)) if each.kind in ("call", "index")]
+    steps = list({each.node.id: each for each in inside}.values())
+    return terms.callee(steps[0]) if len(steps) == 1 and steps[0].kind == "call" else ""

@@ -1,0 +1,1 @@
+"""The steps from a test in code to a clause in English. `analysis/clauses.py` runs them."""

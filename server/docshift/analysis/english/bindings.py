@@ -1,0 +1,139 @@
+"""Find the assignment that gave a variable the value which it has at some point."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from docshift.syntax.nodes import parts, text
+
+_ASSIGNS = (
+    *("assignment", "assignment_expression", "assignment_statement", "short_var_declaration"),
+    *("variable_declarator", "var_spec", "const_spec", "named_expression"),
+)
+# These bind or change a variable, but to no value that can be followed.
+_REBINDS = re.compile(
+    r"(augmented|operator)_assignment\w*|(enhanced_)?for(_in|each)?_(statement|clause)|for"
+    r"|range_clause|as_pattern_target|catch_formal_parameter|catch_declaration|exception_variable"
+    r"|update_expression|postfix_unary_expression|(inc|dec)_statement|instanceof_expression"
+    r"|declaration_(pattern|expression)|block_parameters|resource"
+)
+_PATTERNS = re.compile(r"\w*_pattern|\w*_list|list_literal|tuple")
+_BLOCKS = re.compile(r"\w*block|\w*_(case|body|group|section)|(compound|if|body)_statement|then")
+_LOOPS = re.compile(r"(enhanced_)?(for|foreach|while|do|until)(_in)?(_statement)?")
+_MUTATOR = re.compile(
+    r"(?i)(.+?)(?:\.|->)(?:add|append|clear|delete|discard|extend|insert|pop|push|put|remove|set"
+    r"|shift|splice|unshift|update)\w*\("
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Binding:
+    node: Node
+    value: Node | None = None  # None where it cannot be followed
+    place: int | None = None  # among the variables that share the value, as in `user, err := f()`
+    key: str = ""  # the member of the value that it takes, as in `const { id } = user`
+
+
+class Bindings:
+    """The assignments in one function, by the code of their targets."""
+
+    def __init__(self, function: Node) -> None:
+        self._function = function
+        self._all: dict[str, list[Binding]] = defaultdict(list)
+        self._changed: dict[str, int] = {}
+        for node in descendants(function.child_by_field_name("body") or function):
+            if node.type in _ASSIGNS or _REBINDS.fullmatch(node.type):
+                for target, binding in _bound_by(node):
+                    self._all[target].append(binding)
+            elif node.type == "expression_statement" and (call := _MUTATOR.match(text(node)[:80])):
+                self._changed.setdefault(call[1], node.end_byte)
+        for bindings in self._all.values():
+            bindings.sort(key=_end)
+
+    def __contains__(self, target: str) -> bool:
+        return target in self._all
+
+    def may_have_changed(self, use: Node) -> bool:
+        """Whether a parameter or field may no longer be what it was when the call began."""
+        code, loop = text(use), self._outermost_loop(use, None)
+        point = loop.end_byte if loop else use.start_byte
+        first = _end(self._all[code][0]) if code in self._all else point + 1
+        return min(first, self._changed.get(code, first)) <= point
+
+    def reaching(self, use: Node) -> Binding | None:
+        """Give the one assignment whose value a variable has, if there is only one."""
+        bindings = self._all.get(text(use), [])
+        count = bisect_right(bindings, use.start_byte, key=_end)
+        if not count or self._changed.get(text(use), use.end_byte) <= use.start_byte:
+            return None
+        nearest = bindings[count - 1]
+        loop = self._outermost_loop(use, nearest.node)
+        if loop and count < len(bindings) and _end(bindings[count]) <= loop.end_byte:
+            return None
+        block = next((n for n in self._around(nearest.node) if _BLOCKS.fullmatch(n.type)), None)
+        return nearest if count == 1 or block is None or _holds(block, use) else None
+
+    def _around(self, node: Node) -> Iterator[Node]:
+        outer = node.parent
+        while outer is not None and outer != self._function:
+            yield outer
+            outer = outer.parent
+
+    def _outermost_loop(self, node: Node, without: Node | None) -> Node | None:
+        loops = [each for each in self._around(node) if _LOOPS.fullmatch(each.type)]
+        return next((n for n in reversed(loops) if not (without and _holds(n, without))), None)
+
+
+def descendants(root: Node) -> Iterator[Node]:
+    pending = [root]
+    while pending:
+        yield (node := pending.pop())
+        pending += reversed(node.named_children)
+
+
+def _end(binding: Binding) -> int:
+    return binding.node.end_byte
+
+
+def _holds(outer: Node, inner: Node) -> bool:
+    return outer.start_byte <= inner.start_byte < outer.end_byte
+
+
+def _bound_by(node: Node) -> Iterator[tuple[str, Binding]]:
+    field, inner = node.child_by_field_name, parts(node)
+    target = field("name") or (None if node.type == "instanceof_expression" else field("left"))
+    if node.type not in _ASSIGNS:
+        whole = [] if field("body") or node.type == "instanceof_expression" else inner
+        for each in [target] if target else whole:
+            yield from ((name, Binding(each)) for name in _targets(each))
+        return
+    if target is None:
+        return
+    value = field("right") or field("value")
+    if node.type == "variable_declarator" and len(inner) > 1:  # C# names no such field.
+        value = inner[-1]
+    if any(re.fullmatch(r"[^:]+=", each.type) for each in node.children if not each.is_named):
+        value = None  # such as `+=`
+    targets = parts(target) if _PATTERNS.fullmatch(target.type) else [target]
+    values = parts(value) if value and value.type == "expression_list" else [value]
+    for place, each in enumerate(targets):
+        if each.type == "shorthand_property_identifier_pattern":
+            yield text(each), Binding(node, value, key=text(each))
+        elif _PATTERNS.fullmatch(each.type):
+            yield from ((name, Binding(node)) for name in _targets(each))
+        elif len(values) == len(targets) and (each == target or target.type == "expression_list"):
+            yield text(each), Binding(node, values[place])
+        else:
+            yield text(each), Binding(node, values[0] if len(values) == 1 else None, place)
+        if "subscript" in each.type or each.type in ("index_expression", "element_reference"):
+            yield text(each.children[0]), Binding(node)
+
+
+def _targets(node: Node) -> list[str]:
+    if not _PATTERNS.fullmatch(node.type):
+        return [text(node)]
+    return [text(each) for each in descendants(node) if not each.named_child_count]

@@ -1,0 +1,102 @@
+"""Put a comparison in English."""
+
+import re
+
+from docshift.analysis.english.expressions import Expression
+from docshift.analysis.english.predicates import (
+    UNSAID,
+    Claim,
+    be,
+    does,
+    found,
+    instance_of,
+    member_of,
+    opposite,
+)
+from docshift.analysis.english.terms import Terms
+
+_DENIED = {"!=": "==", "!==": "===", "is not": "is", "not in": "in", ">=": "<", "<=": ">"}
+_MIRRORED = {"<": ">", ">": "<"}
+_ORDERS = {"<": ("less than", "at least"), ">": ("greater than", "at most")}
+_SIGNS = {"<": ("negative", "not negative"), ">": ("positive", "zero or negative")}
+_LITERALS = ("null", "boolean", "number", "string")
+
+
+def compared(sign: str, left: Expression, right: Expression, terms: Terms) -> Claim:
+    if sign in _DENIED:
+        return opposite(compared(_DENIED[sign], left, right, terms))
+    if sign == "in":
+        return member_of(left, right, terms)
+    if sign == "instanceof":
+        return instance_of(left, right, terms)
+    if sign not in ("==", "===", "is", "<", ">"):
+        return UNSAID
+    if left.kind in _LITERALS or terms.is_self(left):
+        sign, left, right = _MIRRORED.get(sign, sign), right, left
+    value = terms.followed(left)
+    if right.kind == "number" and (claim := _count(sign, value, right.name, terms)):
+        return claim
+    subject, other = terms.noun(left), terms.noun(right)
+    if sign in _ORDERS:
+        if not subject or not other:
+            return UNSAID
+        yes, no = _SIGNS[sign] if _is_zero(other) else (f"{s} {other}" for s in _ORDERS[sign])
+        return f"{subject} is {yes}", f"{subject} is {no}"
+    if failed := failure(left, terms):
+        if right.kind == "null":
+            return f"{failed} succeeds", f"{failed} fails"
+        return does(failed, "fail with", other)
+    if right.kind == "null":
+        return _null(left, right.name, sign, terms)
+    if value.kind == "operator" and value.name == "typeof" and right.kind == "string":
+        return instance_of(value.operands[0], right, terms)
+    if right.kind in _LITERALS:
+        is_empty = right.name in ('""', "''")
+        return be(subject, "empty" if is_empty else "zero" if _is_zero(other) else other)
+    if terms.is_self(right):
+        return be(subject, "this instance")
+    if sign == "is" or re.search(r"[A-Z_]{3}`$", other):
+        return be(subject, other)
+    return does(subject, "equal", other)
+
+
+def failure(error: Expression, terms: Terms) -> str:
+    """Name the call that an error value came from, as in Go's `user, err := FindUser(id)`."""
+    value = terms.followed(error)
+    if value.kind == "member" and value.name == "Error" and value.of:
+        call = terms.source(value.of)
+    else:
+        is_error = error.kind == "call" or re.fullmatch(r"err\d?|\w+Err", error.name)
+        call = terms.source(error) if is_error and error.kind != "call" else None
+    return terms.callee(call) if call else ""
+
+
+def _is_zero(number: str) -> bool:
+    return bool(re.fullmatch(r"0(\.0)?[lLfFdDn]?", number))
+
+
+def _count(sign: str, value: Expression, number: str, terms: Terms) -> Claim | None:
+    """Read a test of a length against 0, or of a search's result against -1."""
+    test = (sign if sign in _ORDERS else "==", number)
+    if measured := terms.measured(value):
+        empty = be(terms.noun(measured), "empty")
+        if (claim := found(measured, terms))[0].startswith("any "):
+            empty = opposite(claim)
+        return {("==", "0"): empty, ("<", "1"): empty, (">", "0"): opposite(empty)}.get(test)
+    if value.name.lower() in ("indexof", "find") and value.of and len(value.operands) == 1:
+        held = member_of(value.operands[0], value.of, terms)
+        lacked = opposite(held)
+        return {("==", "-1"): lacked, ("<", "0"): lacked, (">", "-1"): held}.get(test)
+    return None
+
+
+def _null(value: Expression, null: str, sign: str, terms: Terms) -> Claim:
+    if any(claim := found(value, terms)):
+        return opposite(claim)
+    if sign == "==" and terms.language.grammar.id_for_node_kind("undefined", True):
+        null = "null or undefined"
+    if subject := terms.noun(value):
+        return be(subject, null)
+    call, binding = terms.source(value), terms.binding(value)
+    is_whole_result = binding is None or binding.place is None
+    return does(terms.callee(call), "return", null) if call and is_whole_result else UNSAID
