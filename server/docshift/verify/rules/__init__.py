@@ -1,0 +1,1 @@
+"""The rules. Each takes a claim, and gives a fault or None."""
