@@ -32,7 +32,8 @@ class Condition:
     # cannot be put plainly, exactly and in terms that a caller knows.
     clause: str = ""
     negated: bool = False  # the statement runs where the test fails, as in an `else`
-    kind: Literal["test", "catch", "loop"] = "test"
+    # "callback" marks code in an inner function, which may run later or never.
+    kind: Literal["test", "catch", "loop", "callback"] = "test"
 
 
 @dataclass(frozen=True, slots=True)

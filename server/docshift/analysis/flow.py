@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
-from docshift.syntax.nodes import text
+from docshift.syntax.nodes import first_field, text
 
 _NAMES = ("identifier", "variable_name", "instance_variable", "shorthand_property_identifier")
 _STRINGS = ("string", "string_literal", "character_literal", "interpreted_string_literal")
@@ -103,8 +103,8 @@ class _Analysis:
 
     def _binding(self, node: Node) -> _Walk:
         """Read the value, then set the target. Any other children follow."""
-        target = _field(node, "left", "name", "declarator", "pattern")
-        value = _field(node, "right", "value")
+        target = first_field(node, "left", "name", "declarator", "pattern")
+        value = first_field(node, "right", "value")
         rest = [each for each in node.named_children if each not in (target, value)]
         if node.type == "variable_declarator" and rest and not value:  # C# names no such field.
             value = rest.pop()
@@ -131,12 +131,8 @@ class _Analysis:
 
     def _loop(self, node: Node) -> _Walk:
         """Visit a loop twice, so that the end of the body reaches its start."""
-        binds = _field(node, "right", "value") is not None
+        binds = first_field(node, "right", "value") is not None
         outer = self._repeating
         for self._repeating in (True,) if outer else (False, True):
             yield from [self._binding(node)] if binds else map(self.visit, node.children)
         self._repeating = outer
-
-
-def _field(node: Node, *names: str) -> Node | None:
-    return next(filter(None, map(node.child_by_field_name, names)), None)

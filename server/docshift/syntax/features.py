@@ -37,6 +37,10 @@ class Results:
     documents_yields: bool = False  # a generator's doc says "yields" instead of "returns"
     async_wrapper: str = ""  # the type in which docs wrap an async function's result
     capitalized_constructors: bool = False  # a function with a capital may be called with `new`
+    ends_with_none: bool = False  # a function that returns nothing gives None, null or undefined
+    errors_as_results: bool = False  # a function fails by returning an `error` as its last result
+    # Whether a declared result can be None, null, nil or undefined, where the type tells.
+    is_nullable: Callable[[str], bool | None] = lambda _: None
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,7 @@ class Scoping:
 
     is_builtin: Callable[[str], bool] = lambda _: False  # whether a name needs no import
     members_in_scope: bool = False  # a method sees its class's members without `this`
+    assignment_declares: bool = False  # assigning to a bare name makes a local variable
     folder_in_scope: bool = False  # a file sees what the other files of its folder declare
     shared_scopes: tuple[str, ...] = ()  # types of node whose declarations those files see too
     bound_name: Callable[[str], str] = str  # the name that a `@bind` capture's text binds

@@ -18,6 +18,7 @@ class Scope:
     outer: "Scope | None"
     captures: dict[str, list[Node]] = field(default_factory=dict)
     symbol: Symbol | None = None
+    inner: list["Scope"] = field(default_factory=list, repr=False, compare=False)
     _texts: dict[str, set[str]] = field(default_factory=dict)
 
     def __getitem__(self, capture: str) -> list[Node]:
@@ -44,6 +45,11 @@ def text(node: Node | None) -> str:
 def field_text(node: Node, name: str) -> str:
     """Give the text of a node's field on one line, or nothing if it has no such field."""
     return " ".join(text(node.child_by_field_name(name)).split())
+
+
+def first_field(node: Node, *names: str) -> Node | None:
+    """Give the first of these fields that a node has."""
+    return next(filter(None, map(node.child_by_field_name, names)), None)
 
 
 def parts(node: Node | None) -> list[Node]:

@@ -3,6 +3,7 @@
 import re
 import textwrap
 from bisect import bisect_left
+from collections.abc import Iterable
 from functools import cached_property
 
 from tree_sitter import Node, Query, QueryCursor
@@ -81,16 +82,18 @@ class Parsed:
         starting = [symbol for symbol in touching if symbol.line == line + 1]
         return starting[0] if starting else touching[-1] if touching else None
 
-    def code(self, symbol: Symbol, limit: int = MAX_BYTES) -> str:
+    def code(
+        self, symbol: Symbol, limit: int = MAX_BYTES, without: Iterable[tuple[int, int]] = ()
+    ) -> str:
         """Give up to `limit` bytes of a symbol's source, dedented and without any docs.
 
         Of a class's methods, only the constructor keeps more than its first line. A module is the
-        first lines of what it defines.
+        first lines of what it defines. `without` has more ranges to leave out.
         """
         if symbol.kind == "module" and (tops := [s for s in self.symbols if s.parent is None]):
             firsts = (self.lines.text(s.line - 1).strip() for s in tops)
             return b"\n".join(firsts)[:limit].decode("utf-8", "ignore")
-        cuts = self._docs_within(symbol.start, symbol.end)
+        cuts = [*self._docs_within(symbol.start, symbol.end), *without]
         methods = (member for member in symbol.members if member.kind != "constructor")
         bodies = ((self.lines.start(method.line), method.end) for method in methods)
         cuts += [(start, end) for start, end in bodies if start < end]
@@ -125,7 +128,8 @@ class Parsed:
             while current.outer and current.node.end_byte <= node.start_byte:
                 current = current.outer
             if name == "scope":
-                current = Scope(node, current)
+                current.inner.append(Scope(node, current))
+                current = current.inner[-1]
                 scopes.append(current)
             else:
                 current.captures.setdefault(name, []).append(node)

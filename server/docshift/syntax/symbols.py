@@ -76,6 +76,8 @@ class Symbol:
     evident_return_type: str = ""
     yields: bool = False
     raises: tuple[str, ...] = ()
+    # Each raise that leaves the function, with its type, which is empty where the code hides it.
+    raise_sites: tuple[tuple[Node, str], ...] = field(default=(), repr=False, compare=False)
     asynchronous: bool = False
     wrapped: bool = False  # has a decorator that may change what it takes or returns
     # What the program does with the doc: shows it as "help", or parses it as a "grammar" rule.

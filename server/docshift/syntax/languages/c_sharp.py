@@ -8,12 +8,13 @@ import tree_sitter_c_sharp
 from tree_sitter import Node
 
 from docshift.syntax.declaration import declare
-from docshift.syntax.features import DocSyntax, Scoping, one_of
+from docshift.syntax.features import DocSyntax, Results, Scoping, one_of
 from docshift.syntax.language import Language
+from docshift.syntax.languages import nullable
 from docshift.syntax.leading_comments import Marker, opens_with
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope, child, field_text, parts, text, type_names
-from docshift.syntax.raises import uncaught_exceptions
+from docshift.syntax.raises import read_raises
 from docshift.syntax.signature import Signature
 from docshift.syntax.symbols import Param, Symbol
 
@@ -65,7 +66,7 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
         symbol.return_type = field_text(node, "returns") or field_text(node, "type")
     symbol.yields = bool(scope["yield"])
     symbol.returns = not symbol.yields and not _NO_VALUE.fullmatch(symbol.return_type)
-    symbol.raises = uncaught_exceptions(scope, _raised, _caught)
+    read_raises(symbol, scope, _raised, _caught)
     return symbol
 
 
@@ -114,5 +115,6 @@ C_SHARP = Language(
     read_symbol=_read_symbol,
     signature=_Signature,
     docs=DocSyntax(opening_marks=("///",), names_are_marked=True),
+    results=Results(is_nullable=nullable.in_c_sharp),
     scoping=Scoping(one_of(_BUILTINS), members_in_scope=True, folder_in_scope=True),
 )

@@ -8,8 +8,9 @@ import tree_sitter_go
 from tree_sitter import Node
 
 from docshift.syntax.declaration import declare
-from docshift.syntax.features import DocSyntax, Scoping, Wording, one_of
+from docshift.syntax.features import DocSyntax, Results, Scoping, Wording, one_of
 from docshift.syntax.language import Language
+from docshift.syntax.languages import nullable
 from docshift.syntax.leading_comments import Marker
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope, field_text, parts, text
@@ -93,5 +94,6 @@ GO = Language(
     read_symbol=_read_symbol,
     docs=DocSyntax(opening_marks=("//",)),
     wording=Wording("nil", "panic"),
+    results=Results(errors_as_results=True, is_nullable=nullable.in_go),
     scoping=Scoping(one_of(_BUILTINS), folder_in_scope=True, bound_name=_bound_name),
 )

@@ -6,12 +6,13 @@ import tree_sitter_java
 from tree_sitter import Node
 
 from docshift.syntax.declaration import declare
-from docshift.syntax.features import Scoping, one_of
+from docshift.syntax.features import Results, Scoping, one_of
 from docshift.syntax.language import Language
+from docshift.syntax.languages import nullable
 from docshift.syntax.leading_comments import Marker
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope, child, field_text, parts, text, type_names
-from docshift.syntax.raises import uncaught_exceptions
+from docshift.syntax.raises import read_raises
 from docshift.syntax.signature import Signature
 from docshift.syntax.symbols import Param, Symbol
 
@@ -51,11 +52,9 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
     symbol.return_type = field_text(node, "type")
     symbol.returns = symbol.return_type not in ("", "void")
     declared = [text(each) for each in parts(child(node, "throws"))]
-    thrown = uncaught_exceptions(
-        scope, lambda value: [field_text(value, "type") or text(value)], _caught, _ANY
-    )
+    read_raises(symbol, scope, _raised, _caught, _ANY)
     # Rethrowing what was caught as `Exception` throws only what the `try` block could.
-    precise = (each for each in thrown if each not in ("Exception", "Throwable"))
+    precise = (each for each in symbol.raises if each not in ("Exception", "Throwable"))
     symbol.raises = tuple(dict.fromkeys([*declared, *precise]))
     return symbol
 
@@ -65,6 +64,10 @@ def _param(node: Node) -> Param | None:
         return Param(field_text(declarator, "name"), prefix="...")
     name = field_text(node, "name")  # A receiver parameter has none.
     return Param(name, field_text(node, "type")) if name else None
+
+
+def _raised(value: Node) -> list[str]:
+    return [field_text(value, "type") or text(value).removesuffix("::new")]
 
 
 def _caught(clause: Node) -> tuple[list[str], str]:
@@ -93,5 +96,6 @@ JAVA = Language(
     queries=("java.scm",),
     read_symbol=_read_symbol,
     signature=_Signature,
+    results=Results(is_nullable=nullable.in_java),
     scoping=Scoping(one_of(_BUILTINS), members_in_scope=True, folder_in_scope=True),
 )

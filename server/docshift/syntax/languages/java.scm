@@ -15,6 +15,8 @@
 
 (throw_statement (_) @raise)
 (catch_clause) @handler
+; What may be the argument of `orElseThrow`.
+(argument_list . [(lambda_expression (formal_parameters)) (method_reference "new")] @supplier)
 
 ;; Names
 (import_declaration) @import

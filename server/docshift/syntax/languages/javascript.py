@@ -9,6 +9,7 @@ from tree_sitter import Node
 
 from docshift.syntax.features import DocSyntax, Ecosystem, Results, Scoping, Wording, one_of
 from docshift.syntax.language import Language
+from docshift.syntax.languages import nullable
 from docshift.syntax.languages.javascript_facts import ScriptSignature, read_facts
 from docshift.syntax.languages.javascript_types import type_from_use
 from docshift.syntax.languages.typescript_gaps import avoid_grammar_gaps
@@ -277,7 +278,13 @@ JAVASCRIPT = Language(
     type_from_use=type_from_use,
     signature=ScriptSignature,
     docs=_DOCS,
-    results=Results(documents_yields=True, async_wrapper="Promise", capitalized_constructors=True),
+    results=Results(
+        documents_yields=True,
+        async_wrapper="Promise",
+        capitalized_constructors=True,
+        ends_with_none=True,
+        is_nullable=nullable.in_typescript,
+    ),
     wording=Wording(falsy=("null", "zero", "string")),
     scoping=Scoping(
         one_of(_BUILTINS),

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from docshift.syntax.languages.javascript_types import constructed, evident_type, returned_type
 from docshift.syntax.nodes import Scope, field_text, parts, text
-from docshift.syntax.raises import uncaught_exceptions
+from docshift.syntax.raises import read_raises
 from docshift.syntax.signature import Signature
 from docshift.syntax.symbols import Param, Symbol
 
@@ -50,9 +50,7 @@ def read_facts(symbol: Symbol, scope: Scope, signature: Node) -> None:
         symbol.returns = any(not re.match(r"undefined$|void\b", text(value)) for value in values)
     symbol.evident_return_type = returned_type(values, scope, symbol.owner)
 
-    symbol.raises = uncaught_exceptions(
-        scope, _raised, lambda clause: ([], field_text(clause, "parameter"))
-    )
+    read_raises(symbol, scope, _raised, lambda clause: ([], field_text(clause, "parameter")))
 
 
 def _params(function: Node, pattern_name: str) -> tuple[Param, ...]:

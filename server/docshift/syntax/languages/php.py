@@ -6,12 +6,13 @@ import tree_sitter_php
 from tree_sitter import Node
 
 from docshift.syntax.declaration import declare
-from docshift.syntax.features import DocSyntax, Scoping, Wording
+from docshift.syntax.features import DocSyntax, Results, Scoping, Wording
 from docshift.syntax.language import Language
+from docshift.syntax.languages import nullable
 from docshift.syntax.leading_comments import Marker, opens_with
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope, child, field_text, parts, text, type_names
-from docshift.syntax.raises import uncaught_exceptions
+from docshift.syntax.raises import read_raises
 from docshift.syntax.signature import Signature
 from docshift.syntax.symbols import Param, Symbol
 
@@ -45,7 +46,7 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
         symbol.return_type or scope["return"]
     )
     symbol.returns = bool(has_value) and not symbol.yields
-    symbol.raises = uncaught_exceptions(scope, _raised, _caught)
+    read_raises(symbol, scope, _raised, _caught)
     return symbol
 
 
@@ -109,6 +110,7 @@ PHP = Language(
     read_symbol=_read_symbol,
     signature=_Signature,
     docs=DocSyntax(names_are_marked=True, refines_declared_types=True),
+    results=Results(ends_with_none=True, is_nullable=nullable.in_php),
     wording=Wording(falsy=("null", "zero", "string", "collection")),
-    scoping=Scoping(_is_builtin, folder_in_scope=True),
+    scoping=Scoping(_is_builtin, assignment_declares=True, folder_in_scope=True),
 )

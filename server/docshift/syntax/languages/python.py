@@ -21,6 +21,7 @@ from docshift.syntax.features import (
     Wording,
 )
 from docshift.syntax.language import Language
+from docshift.syntax.languages import nullable
 from docshift.syntax.languages.python_docstrings import docstring_use
 from docshift.syntax.languages.python_facts import (
     PythonSignature,
@@ -32,7 +33,7 @@ from docshift.syntax.languages.python_facts import (
 from docshift.syntax.lines import Lines
 from docshift.syntax.modules import module_symbol
 from docshift.syntax.nodes import Scope, comment, common_value, field_text, parts, text
-from docshift.syntax.raises import uncaught_exceptions
+from docshift.syntax.raises import read_raises
 from docshift.syntax.symbols import Placement, Symbol
 
 _DEFINITIONS = ("function_definition", "class_definition", "decorated_definition")
@@ -107,7 +108,7 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
     else:
         symbol.returns = not symbol.yields and any(value.type != "none" for value in values)
     symbol.evident_return_type = common_value(evident_type(value) for value in values)
-    symbol.raises = uncaught_exceptions(scope, lambda statement: _raised(statement, node), _caught)
+    read_raises(symbol, scope, lambda statement: _raised(statement, node), _caught)
     return symbol
 
 
@@ -247,9 +248,11 @@ PYTHON = Language(
         gap_after_class_doc=True,
         class_lists_params=True,
     ),
-    results=Results(documents_yields=True),
+    results=Results(documents_yields=True, ends_with_none=True, is_nullable=nullable.in_python),
     wording=Wording("None", "raise", falsy=("null", "zero", "string", "collection")),
-    scoping=Scoping(lambda name: name in vars(builtins) or name == "__file__"),
+    scoping=Scoping(
+        lambda name: name in vars(builtins) or name == "__file__", assignment_declares=True
+    ),
     ecosystem=Ecosystem(
         linters=("pydoclint", "flake8", "ruff", "pydocstyle", "black"),
         package_manager="pip",

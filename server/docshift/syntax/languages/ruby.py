@@ -11,7 +11,7 @@ from docshift.syntax.language import Language
 from docshift.syntax.leading_comments import Marker
 from docshift.syntax.lines import Lines
 from docshift.syntax.nodes import Scope, common_value, field_text, parts, text
-from docshift.syntax.raises import uncaught_exceptions
+from docshift.syntax.raises import read_raises
 from docshift.syntax.signature import Signature
 from docshift.syntax.symbols import Param, Symbol
 
@@ -86,7 +86,7 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
     results = [*statements[-1:], *(value for each in scope["return"] for value in parts(each))]
     evident = common_value(_LITERALS.get(result.type, "") for result in results)
     symbol.evident_return_type = "Boolean" if name.endswith("?") else evident
-    symbol.raises = uncaught_exceptions(scope, _raised, _caught)
+    read_raises(symbol, scope, _raised, _caught)
     return symbol
 
 
@@ -177,11 +177,12 @@ RUBY = Language(
     line_comment="#",
     signature=_Signature,
     docs=DocSyntax(opening_marks=("#",)),
-    results=Results(implicit_return=True, yield_calls_block=True),
+    results=Results(implicit_return=True, yield_calls_block=True, ends_with_none=True),
     wording=Wording("nil", "raise", falsy=("null",)),
     scoping=Scoping(
         one_of(_BUILTINS),
         members_in_scope=True,
+        assignment_declares=True,
         folder_in_scope=True,
         shared_scopes=("module",),
         bound_name=lambda written: written.lstrip(":"),

@@ -1,0 +1,86 @@
+"""Where a statement or an expression can end, when nothing jumps out of it."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from docshift.analysis.function.body import Body, is_loop
+from docshift.analysis.function.branches import Conditions, is_handler, is_jump
+from docshift.analysis.function.expressions import bare
+from docshift.syntax.features import one_of
+from docshift.syntax.nodes import first_field, parts, text
+
+is_block = one_of("""
+block statement_block statement_list compound_statement constructor_body body_statement colon_block
+""")
+_SEQUENCES = one_of("""
+else_clause else then begin expression_statement arrow_expression_clause with_statement
+try_statement labeled_statement
+""")
+_ASIDES = one_of("finally_clause ensure function_declaration empty_statement heredoc_body")
+_NEVER_RETURNS = re.compile(
+    r"raise|fail|_?exit|die|abort|panic|assert_?[Nn]ever|_?(raise|throw)\w*"
+)
+
+
+def endings(body: Body, start: Node) -> Iterator[tuple[Node | None, Conditions]]:
+    """Give the last expression on each way through a node, or None where a way has none."""
+    pending: list[tuple[Node | None, Conditions]] = [(start, ())]
+    broken = _left_by_break(body, start)
+    while pending:
+        node, conditions = pending.pop()
+        if node is None:
+            yield None, conditions
+            continue
+        inner = bare(node)
+        conditions = body.places[inner].conditions
+        if inner in broken:
+            yield inner, conditions
+        elif inner in body.arms:
+            arms = reversed(body.arms[inner])
+            pending += [(arm.body[-1] if arm.body else None, arm.conditions) for arm in arms]
+        elif is_block(inner.type) or _SEQUENCES(inner.type) or is_handler(inner.type):
+            pending += [(each, conditions) for each in reversed(_last_parts(inner))]
+        elif inner.type == "yield_statement":  # Java's, which gives a `switch` its value
+            pending += [(each, conditions) for each in parts(inner)]
+        elif not _never_ends(body, inner):
+            yield inner if node.type.startswith("parenthesized") else node, conditions
+
+
+def _last_parts(node: Node) -> list[Node | None]:
+    if node.type == "rescue":
+        return [node.child_by_field_name("body")]
+    members = [each for each in parts(node) if not _ASIDES(each.type)]
+    handlers = [each for each in members if is_handler(each.type)]
+    return [
+        next((each for each in reversed(members) if not is_handler(each.type)), None),
+        *handlers,
+    ]
+
+
+def _left_by_break(body: Body, start: Node) -> set[Node]:
+    """Find the loops and switch statements that a `break` leaves."""
+    if start != body.root:
+        return set()
+    found, nearest = set(), dict[Node, Node]()
+    for node in body.nodes:
+        outer = nearest.get(body.parents.get(node, node))
+        takes_break = is_loop(node.type) or node.type == "switch_statement"
+        if target := node if takes_break else outer:
+            nearest[node] = target
+        if outer and node.type in ("break_statement", "break"):
+            found.add(outer)
+    return found
+
+
+def _never_ends(body: Body, node: Node) -> bool:
+    if is_loop(node.type) and node.type.startswith(("while", "do", "for_statement")):
+        test = first_field(node, "condition", "right")
+        return test is None or text(bare(test)).lower() in ("true", "1", ";")
+    if node.type == "assert_statement":
+        return text(node.named_child(0)) in ("False", "0")
+    name = call.name if (call := body.calls.get(node)) else ""
+    stops = bool(_NEVER_RETURNS.fullmatch(name)) and name != "raise_for_status"
+    stops = stops and body.symbol.node.type != "arrow_function"
+    return is_jump(node.type) or stops or (node.type == "identifier" and text(node) == "raise")
