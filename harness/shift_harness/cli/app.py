@@ -7,8 +7,10 @@ from typing import Annotated, Any, Literal
 import typer
 
 from docshift.cli.common import EndpointUrl, Json, ModelName, reporting
+from shift_harness.cli import audit_app
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.add_typer(audit_app.app, name="audit")
 
 Corpora = Annotated[
     list[str] | None,

@@ -57,7 +57,7 @@ def run_experiment(
         if trained:
             locate(protocol.plan.model, output.downloading)
         experiment = Experiment(load(output, corpora), protocol, choice, tasks, methods)
-        experiment.choice = _ready(choice, output)  # Download only once the corpus is valid.
+        experiment.choice = ready(choice, output)  # Download only once the corpus is valid.
         run = run_for(output, out, protocol.granularity, experiment.settings())
         experiment.run(run, output.counter("Samples"), scheduler)
     publish(output, run, as_json)
@@ -69,7 +69,7 @@ def run_for(output: Output, out: Path | None, name: str, settings: dict[str, Any
     return run
 
 
-def _ready(choice: ModelChoice, output: Output) -> ModelChoice:
+def ready(choice: ModelChoice, output: Output) -> ModelChoice:
     """Download the model, or learn which one an endpoint means."""
     model = connect(choice, output.downloading)
     return replace(choice, model=model.model_name()) if hasattr(model, "model_name") else choice
@@ -77,6 +77,8 @@ def _ready(choice: ModelChoice, output: Output) -> ModelChoice:
 
 def publish(output: Output, run: Run, as_json: bool) -> None:
     settings, samples = run.settings(), run.samples()
+    if "audit" in settings:
+        raise SettingsError(f"{run.folder}: holds an audit; use `shift-harness audit report`")
     if not samples:
         raise DataError(f"{run.folder}: no sample is finished yet")
     paper = domains if "granularity" in settings else structure

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from docshift.comments.convention.observe import read_doc
+from docshift.comments.doc import Doc
 from docshift.comments.formats.delimiters import unwrap
 from docshift.errors import SourceError
 from docshift.syntax.source import decode_source, read_bytes
@@ -30,6 +31,11 @@ def mine(root: Path, org: str, repo: str, within: Path | None = None) -> Iterato
                 yield from _mine_file(root, org, repo, path)
 
 
+def is_reference(doc: Doc) -> bool:
+    """Whether a doc's summary is fit to score another against."""
+    return is_good_example(doc) and len(doc.summary.split()) >= _WORDS
+
+
 def _mine_file(root: Path, org: str, repo: str, path: str) -> Iterator[Record]:
     if is_generated(raw := read_bytes(root / path)):
         return
@@ -37,8 +43,7 @@ def _mine_file(root: Path, org: str, repo: str, path: str) -> Iterator[Record]:
     for symbol in parsed.symbols:
         if symbol.kind in ("class", "namespace", "callback") or symbol.broken or not symbol.doc:
             continue
-        doc = read_doc(symbol, parsed.language)[0]
-        if not is_good_example(doc) or len(doc.summary.split()) < _WORDS:
+        if not is_reference(doc := read_doc(symbol, parsed.language)[0]):
             continue
         code = parsed.code(symbol, _LONGEST + 1)
         if len(code) < _LONGEST and body_span(symbol) and not find_stub(symbol, parsed.lines):

@@ -49,7 +49,7 @@ def manifest() -> list[Package]:
 def load_packages(packages: Sequence[Package], progress: Progress) -> Corpus:
     corpus = Corpus([])
     with ThreadPoolExecutor(4) as pool:
-        roots = pool.map(_unpacked, packages)
+        roots = pool.map(unpacked, packages)
         for done, (package, root) in enumerate(zip(packages, roots, strict=True), 1):
             corpus.roots[package.repo] = root
             corpus.records += _mined(package, root)
@@ -57,7 +57,7 @@ def load_packages(packages: Sequence[Package], progress: Progress) -> Corpus:
     return corpus
 
 
-def _unpacked(package: Package) -> Path:
+def unpacked(package: Package) -> Path:
     folder = cache_folder("corpus") / digest(package.sha256 + package.source)
     root = folder / package.repo.partition("/")[2]
     with FileLock(f"{folder}.lock"):

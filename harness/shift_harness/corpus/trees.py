@@ -19,10 +19,10 @@ _LINE_PREFIXES = {"ruby": "# ", "go": "// ", "c_sharp": "/// "}
 
 
 def tree_of(corpus: Corpus, repo: str) -> Files:
-    return _copied(corpus.roots[repo]) if repo in corpus.roots else rebuilt(corpus.repos[repo])
+    return copied(corpus.roots[repo]) if repo in corpus.roots else rebuilt(corpus.repos[repo])
 
 
-def _copied(root: Path) -> Files:
+def copied(root: Path) -> Files:
     """Read a checkout's source files, and the settings that shape its docs."""
     paths = set(scan(root))
     folders = {folder for path in paths for folder in PurePosixPath(path).parents}

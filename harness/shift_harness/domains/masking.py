@@ -12,7 +12,7 @@ from docshift.cache import cache_folder, digest
 from docshift.comments.prose import flatten
 from docshift.errors import SourceError
 from docshift.syntax.parse import Parsed
-from docshift.syntax.source import read_source
+from docshift.syntax.source import SourceFile, read_source
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.document import Document
 from docshift.workspace.workspace import Workspace
@@ -56,8 +56,7 @@ def masking(
 
     `rate` is the percentage of the function's remaining identifiers to swap.
     """
-    path = file_of(record)
-    source = read_source(workspace.root / path)
+    source = read_source(workspace.root / file_of(record))
     number = position_in(source.parsed, record)
     real = source.parsed.symbols[number]
     data = (
@@ -70,10 +69,20 @@ def masking(
         count, parsed = len(parsed.symbols), Parsed(data.decode(), parsed.language)
         if len(parsed.symbols) != count:
             raise SourceError("swapping identifiers changed how the file parses")
+    with overlaid(workspace, source, parsed, number) as masked:
+        yield masked
+
+
+@contextmanager
+def overlaid(
+    workspace: Workspace, source: SourceFile, parsed: Parsed, number: int
+) -> Iterator[MaskedSample]:
+    """Index `parsed` in place of a file until the block ends. `number` is a symbol's in both."""
+    path = workspace.relative(source.path)
     workspace.overlay(path, source.encode(parsed.text))
     try:
         document = Document(workspace, source.path, parsed, source.encoding)
-        yield MaskedSample(document, parsed.symbols[number], real)
+        yield MaskedSample(document, parsed.symbols[number], source.parsed.symbols[number])
     finally:
         workspace.overlay(path, source.raw)
 

@@ -8,47 +8,33 @@ from typing import Any
 from docshift.analysis.words import words
 from docshift.comments.convention.observe import read_doc
 from docshift.comments.doc import Doc
-from docshift.config import SECTIONS
 from docshift.scores.bleu import is_parroted
 from docshift.verify.sentences import only_restates
 from docshift.workspace.index.example import Example
 from docshift.writer.drafts import Draft
-from docshift.writer.edits import apply
+from shift_harness.domains.convention import differences, with_draft
 from shift_harness.domains.masking import MaskedSample
 
 # URLs, code and numbers. This is broader than the product's own check, and independent of it.
 _LITERAL = re.compile(r"https?://\S+|(?<=`)[\w.]+|\w*(?:[_\d]|[a-z][A-Z])\w*")
-CONVENTION = {
-    "style": ("style",),
-    "sections": SECTIONS,
-    "types": ("param_types", "return_types"),
-    "layout": ("quotes", "one_line", "summary_below", "blank_before_sections", "hyphen"),
-}
 
 
 def facts(masked: MaskedSample, draft: Draft, related: Sequence[Example]) -> dict[str, Any]:
     parsed, name = masked.document.parsed, masked.real.qualified_name
-    written = next(
-        symbol
-        for symbol in apply(parsed, [draft.edit]).symbols
-        if symbol.doc and symbol.doc.text == draft.edit.content and symbol.qualified_name == name
-    )
-    (ours, form), (real, real_form) = (read_doc(s, parsed.language) for s in (written, masked.real))
+    written = with_draft(masked, draft)
+    ours, real = (read_doc(symbol, parsed.language)[0] for symbol in (written, masked.real))
     unrelated = [e.doc.summary for e in draft.examples if e.name != masked.real.name]
     shown = " ".join(f"{e.code} {e.doc.prose}" for e in draft.examples)
     known = (
         f"{masked.document.relative_path} {parsed.text} true false null undefined True False None"
     )
-    differing = {
-        trait for trait in form.keys() & real_form.keys() if form[trait] != real_form[trait]
-    }
     return {
         "parroted": is_parroted(ours.summary, real.summary, unrelated),
         "borrowed": [w for w in _LITERAL.findall(ours.prose) if w in shown and w not in known],
         "restates": None
         if only_restates(real.summary, name)
         else only_restates(ours.summary, name),
-        "differs": [part for part, traits in CONVENTION.items() if differing.intersection(traits)],
+        "differs": differences(masked, written),
         "params": [
             {"real": entry.text, **_descriptions(entry.name, ours, related)}
             for entry in real.params

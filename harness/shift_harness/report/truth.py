@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from shift_harness.domains.truth import CONVENTION
+from shift_harness.domains.convention import CONVENTION
 from shift_harness.metrics.bootstrap import Estimate, Tally
 from shift_harness.metrics.metric import Metric, Pair, mean
 from shift_harness.metrics.text import CHRF

@@ -21,9 +21,9 @@ _BATCH = 16
 
 
 @cache
-def code_digest() -> str:
+def code_digest(harness: bool = True) -> str:
     """Give a digest of the product's and the harness's code, which changes between releases."""
-    folders = Path(docshift.__file__).parent, Path(__file__).parents[1]
+    folders = [Path(docshift.__file__).parent] + [Path(__file__).parents[1]] * harness
     found = (file for folder in folders for file in sorted(folder.rglob("*.*")))
     files = [file for file in found if "__pycache__" not in file.parts]
     return digest(b"".join(file.read_bytes() for file in files if file.is_file()))[:8]
@@ -50,8 +50,11 @@ def cached_model(choice: ModelChoice) -> "CachedModel":
 class CachedModel:
     """A key holds the model, its adapter, the runtime, the prompt and how it is sampled."""
 
-    def __init__(self, choice: ModelChoice) -> None:
+    def __init__(self, choice: ModelChoice, reuse: bool = True) -> None:
+        """Without `reuse`, every prompt is run, and its answer is still stored."""
         self.choice = choice
+        self.reused = 0  # how many answers came from the cache
+        self._reuse = reuse
         self.prompts: deque[str] = deque(maxlen=100)  # the latest
         self._model = connect(choice, lambda *_: None)
         self._answers = Database(cache_folder("answers") / "answers-1.sqlite", _SCHEMA)
@@ -67,7 +70,9 @@ class CachedModel:
         self.prompts += [prefix + slot.cue for slot in slots]
         asked = [{name: v for name, v in asdict(slot).items() if v != ()} for slot in slots]
         key = digest(json.dumps([self._identity, prefix, asked]))
-        if (value := self._get(key)) is None:
+        if self._reuse and (value := self._get(key)):
+            self.reused += 1
+        else:
             value = json.dumps(self._model.fill(prefix, slots, check)).encode()
             self._put([(key, value)])
         return list(json.loads(value))

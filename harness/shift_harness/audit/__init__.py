@@ -1,0 +1,1 @@
+"""The audit: how many of the product's docs are false, empty or informative."""
