@@ -64,7 +64,7 @@ TESTS = {
         ("!closed", "`closed` is false"),
         ("isEmpty()", "the stack is empty"),
         ("!(user instanceof Admin)", "`user` is not an `Admin`"),
-        ("!user.getId().equals(id)", "the id of `user` does not equal `id`"),
+        ("!user.getId().equals(id)", "`user.getId()` does not equal `id`"),
         ("int n = 0; n > 1", ""),
     ],
     "go": [
@@ -133,7 +133,7 @@ def test_an_empty_optional(optional, expected):
     [
         (["`a` is set", ""], "or", ""),
         (["`a` is 1 and `b` is 2", "`c` is 3"], "or", "`a` is 1 and `b` is 2, or `c` is 3"),
-        (["`a` is 1", "`b` is 2 or `c` is 3"], "and", "`a` is 1 and either `b` is 2 or `c` is 3"),
+        (["`a` is 1", "`b` is 2 or `c` is 3"], "and", "`a` is 1, and either `b` is 2 or `c` is 3"),
         (["`a` is not a string", "`a` is empty"], "or", "`a` is not a string or is empty"),
     ],
 )

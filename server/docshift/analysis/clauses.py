@@ -5,27 +5,20 @@ in terms that a caller knows.
 """
 
 import re
+from itertools import takewhile
 
 from tree_sitter import Node
 
 from docshift.analysis.english.bindings import descendants
+from docshift.analysis.english.claims import UNSAID, Claim, be, does, opposite
 from docshift.analysis.english.comparisons import compared, failure
 from docshift.analysis.english.expressions import Expression, read
-from docshift.analysis.english.phrases import is_plural, joined, length, listed, with_article
-from docshift.analysis.english.predicates import (
-    UNSAID,
-    Claim,
-    answer,
-    be,
-    does,
-    found,
-    instance_of,
-    member_of,
-    opposite,
-    truth,
-)
-from docshift.analysis.english.terms import Terms, is_lookup
+from docshift.analysis.english.lookups import empty, found
+from docshift.analysis.english.phrases import joined, length, listed, with_article
+from docshift.analysis.english.predicates import answer, instance_of, member_of, truth
+from docshift.analysis.english.terms import Terms
 from docshift.analysis.words import words
+from docshift.syntax.language import Language
 from docshift.syntax.nodes import parts, text
 from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
@@ -38,10 +31,27 @@ _CATCH_ALLS = {"Exception", "BaseException", "Throwable", "StandardError"}
 
 def clause(test: Node, negated: bool, parsed: Parsed, symbol: Symbol) -> str:
     """Say what is so when a test passes, or when it fails if `negated`."""
+    return clause_in(test, negated, parsed.language, symbol)
+
+
+def clause_in(test: Node, negated: bool, language: Language, symbol: Symbol) -> str:
     if test.end_byte - test.start_byte > _MAX_BYTES:
         return ""
-    said = _claim(read(test), Terms(parsed, symbol), 0)[negated]
+    said = _claim(read(test), Terms(language, symbol), 0)[negated]
     return said if length(said) <= MAX_WORDS else ""
+
+
+def case_clause(
+    subject: Node, labels: list[Node], negated: bool, parsed: Parsed, symbol: Symbol
+) -> str:
+    """Say that a switch's subject is one of some constants, or none of them if `negated`."""
+    terms, codes = Terms(parsed.language, symbol), [text(label) for label in labels]
+    constant = re.compile(r"""-?\d+|"[^"`]{1,20}"|'[^'`]{1,20}'|:\w+|[\w.]*\.[A-Z]\w*|[A-Z_]{2,}""")
+    is_by_type = subject.parent is not None and "type" in subject.parent.type
+    if is_by_type or not 0 < len(codes) <= 4 or not all(map(constant.fullmatch, codes)):
+        return ""
+    choices = listed((code if code[-1].isdigit() else f"`{code}`" for code in codes), "or")
+    return be(terms.noun(read(subject)), choices)[negated]
 
 
 def caught_clause(handler: Node, parsed: Parsed, symbol: Symbol) -> str:
@@ -53,9 +63,9 @@ def caught_clause(handler: Node, parsed: Parsed, symbol: Symbol) -> str:
     is_filtered = any("filter" in each.type for each in head)
     if is_filtered or len(types) > 3 or (not types and not is_untyped and written.strip()):
         return ""
-    callee = _only_callee(handler, Terms(parsed, symbol))
+    callee = _only_callee(handler, Terms(parsed.language, symbol))
     if is_untyped or not types or _CATCH_ALLS & set(types):
-        return f"{callee} fails" if callee else "an error occurs"
+        return f"{callee} fails" if callee else "an error occurs" * _guards_all(handler, symbol)
     names = listed((f"`{name}`" for name in types), "or")
     verb = parsed.language.wording.raise_verb
     return f"{callee} {verb}s {names}" if callee else f"{with_article(names)} occurs"
@@ -63,23 +73,13 @@ def caught_clause(handler: Node, parsed: Parsed, symbol: Symbol) -> str:
 
 def empty_clause(optional: Node, parsed: Parsed, symbol: Symbol) -> str:
     """Say when an `Optional` is empty."""
-    terms, value = Terms(parsed, symbol), read(optional)
-    if terms.path(value):
-        return be(terms.noun(value), "empty")[0]
+    terms, value = Terms(parsed.language, symbol), read(optional)
     call = terms.source(value)
     while call and call.name == "map" and call.of:
-        call = terms.source(call.of)
-    if not call or not is_lookup(call):
-        return ""
-    named = re.fullmatch(r"\w+ (.+?) by .*", " ".join(words(call.name)))
-    store = words(call.of.name) if call.of else []
-    stored = re.fullmatch(r"(.+?) (repository|repo|dao|store|query service)", " ".join(store))
-    is_plain = re.fullmatch(r"[a-z]+By\w+", call.name)
-    thing = named[1] if named else stored[1] if stored and is_plain else ""
-    if not thing or is_plural(thing) or thing in ("one", "first", "all", "top"):
-        return found(call, terms)[1]
-    key = terms.key(call)
-    return f"no {thing} is found for {key}" if key else f"the {thing} is not found"
+        call = terms.source(value := call.of)
+    if call and (current := re.fullmatch(r"get (current .+)", " ".join(words(call.name)))):
+        return f"there is no {current[1]}"
+    return found(value, terms)[1] or be(terms.noun(value), "empty")[0]
 
 
 def _claim(test: Expression, terms: Terms, depth: int) -> Claim:
@@ -89,6 +89,8 @@ def _claim(test: Expression, terms: Terms, depth: int) -> Claim:
         return opposite(_claim(test.operands[0], terms, depth + 1))
     if test.kind == "operator" and test.name in ("and", "or"):
         yes, no = zip(*(_claim(each, terms, depth + 1) for each in _chain(test)), strict=True)
+        if len(set(yes)) < len(yes):  # Two different tests came out in the same words.
+            return UNSAID
         if test.name == "and":
             return joined(yes, "and"), joined(no, "or")
         return joined(yes, "or"), joined(no, "and")
@@ -102,7 +104,11 @@ def _claim(test: Expression, terms: Terms, depth: int) -> Claim:
     if (value := terms.followed(test)) is not test:
         return _claim(value, terms, depth + 1)
     if measured := terms.measured(test):
-        return opposite(be(terms.noun(measured), "empty"))
+        is_empty, is_not = empty(measured, terms)
+        is_optional = "?." in text(test.node)
+        return is_not, is_empty.replace(" is ", " is missing or ") if is_optional else is_empty
+    if test.name in ("strip", "trim") and test.kind == "call":
+        return opposite(empty(test, terms))
     if test.kind == "call" and test.name == "Is" and len(test.operands) == 2:
         return does(failure(test.operands[0], terms), "fail with", terms.noun(test.operands[1]))
     if test.kind == "call":
@@ -126,6 +132,14 @@ def _second_result(node: Node, terms: Terms) -> Claim:
     if node.type == "type_assertion_expression":
         return instance_of(read(parts(node)[0]), read(parts(node)[-1]), terms)
     return found(value, terms)
+
+
+def _guards_all(handler: Node, symbol: Symbol) -> bool:
+    """Whether a handler guards every call that its function makes before it."""
+    start = handler.parent.start_byte if handler.parent else 0
+    body = symbol.node.child_by_field_name("body") or symbol.node
+    before = takewhile(lambda node: node.start_byte < start, descendants(body))
+    return not any(re.search(r"call|invocation", node.type) for node in before)
 
 
 def _code(nodes: list[Node]) -> str:

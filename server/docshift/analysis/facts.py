@@ -1,6 +1,6 @@
 """What a function's own code shows: how it ends, what it changes and what it calls."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 # What an expression evidently is. "none" is None, null, nil or undefined. "empty" is an empty
@@ -34,6 +34,7 @@ class Condition:
     negated: bool = False  # the statement runs where the test fails, as in an `else`
     # "callback" marks code in an inner function, which may run later or never.
     kind: Literal["test", "catch", "loop", "callback"] = "test"
+    opposite: str = field(default="", compare=False)  # the clause for where this is not so
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,7 @@ class Exit:
     conditions: tuple[Condition, ...] = ()  # those around it, the outermost first
     message: str = ""  # of an exception, an error or an HTTP response, without its quotes
     status: int = 0  # the HTTP status of a response or an exception
+    clause: str = field(default="", compare=False)  # when a returned test is true, in English
 
 
 @dataclass(frozen=True, slots=True)

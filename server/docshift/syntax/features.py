@@ -63,6 +63,8 @@ class Wording:
 
     null: str = "null"
     raise_verb: str = "throw"
+    no_value: str = ""  # what a bare `return` gives, if that is not null
+    literals: tuple[str, str] = ("array", "object")  # what `[]` and `{}` are called
     # What fails a test, besides false: "null", "zero", an empty "string" or "collection". With
     # none of these, only a boolean can be tested.
     falsy: tuple[str, ...] = ()

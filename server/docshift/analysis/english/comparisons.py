@@ -2,17 +2,10 @@
 
 import re
 
+from docshift.analysis.english.claims import UNSAID, Claim, be, does, opposite
 from docshift.analysis.english.expressions import Expression
-from docshift.analysis.english.predicates import (
-    UNSAID,
-    Claim,
-    be,
-    does,
-    found,
-    instance_of,
-    member_of,
-    opposite,
-)
+from docshift.analysis.english.lookups import empty, found, matched
+from docshift.analysis.english.predicates import instance_of, member_of
 from docshift.analysis.english.terms import Terms
 
 _DENIED = {"!=": "==", "!==": "===", "is not": "is", "not in": "in", ">=": "<", "<=": ">"}
@@ -51,13 +44,15 @@ def compared(sign: str, left: Expression, right: Expression, terms: Terms) -> Cl
     if value.kind == "operator" and value.name == "typeof" and right.kind == "string":
         return instance_of(value.operands[0], right, terms)
     if right.kind in _LITERALS:
-        is_empty = right.name in ('""', "''")
-        return be(subject, "empty" if is_empty else "zero" if _is_zero(other) else other)
+        if right.name in ('""', "''"):
+            return empty(left, terms)
+        return be(subject, "zero" if _is_zero(other) else other)
     if terms.is_self(right):
         return be(subject, "this instance")
-    if sign == "is" or re.search(r"[A-Z_]{3}`$", other):
+    if sign == "is" or re.search(r"[A-Z_]{3}`$", other) or (right.of and terms.is_module(right.of)):
         return be(subject, other)
-    return does(subject, "equal", other)
+    same = does(subject, "equal", other)[0]
+    return same, same and f"{subject} differs from {other}"
 
 
 def failure(error: Expression, terms: Terms) -> str:
@@ -66,8 +61,9 @@ def failure(error: Expression, terms: Terms) -> str:
     if value.kind == "member" and value.name == "Error" and value.of:
         call = terms.source(value.of)
     else:
-        is_error = error.kind == "call" or re.fullmatch(r"err\d?|\w+Err", error.name)
-        call = terms.source(error) if is_error and error.kind != "call" else None
+        names = r"(?i:check|validate|verify).*" if error.kind == "call" else r"err\d?|\w+Err"
+        is_error = re.fullmatch(names, error.name) and terms.language.results.errors_as_results
+        call = terms.source(error) if is_error else None
     return terms.callee(call) if call else ""
 
 
@@ -79,10 +75,8 @@ def _count(sign: str, value: Expression, number: str, terms: Terms) -> Claim | N
     """Read a test of a length against 0, or of a search's result against -1."""
     test = (sign if sign in _ORDERS else "==", number)
     if measured := terms.measured(value):
-        empty = be(terms.noun(measured), "empty")
-        if (claim := found(measured, terms))[0].startswith("any "):
-            empty = opposite(claim)
-        return {("==", "0"): empty, ("<", "1"): empty, (">", "0"): opposite(empty)}.get(test)
+        bare = empty(measured, terms)
+        return {("==", "0"): bare, ("<", "1"): bare, (">", "0"): opposite(bare)}.get(test)
     if value.name.lower() in ("indexof", "find") and value.of and len(value.operands) == 1:
         held = member_of(value.operands[0], value.of, terms)
         lacked = opposite(held)
@@ -91,7 +85,7 @@ def _count(sign: str, value: Expression, number: str, terms: Terms) -> Claim | N
 
 
 def _null(value: Expression, null: str, sign: str, terms: Terms) -> Claim:
-    if any(claim := found(value, terms)):
+    if any(claim := found(value, terms)) or any(claim := matched(terms.followed(value), terms)):
         return opposite(claim)
     if sign == "==" and terms.language.grammar.id_for_node_kind("undefined", True):
         null = "null or undefined"
@@ -99,4 +93,10 @@ def _null(value: Expression, null: str, sign: str, terms: Terms) -> Claim:
         return be(subject, null)
     call, binding = terms.source(value), terms.binding(value)
     is_whole_result = binding is None or binding.place is None
-    return does(terms.callee(call), "return", null) if call and is_whole_result else UNSAID
+    # A method of some local variable would mean nothing to the caller.
+    is_known = call and (call.of is None or terms.is_self(call.of) or terms.is_module(call.of))
+    return (
+        does(terms.callee(call), "return", null)
+        if call and is_known and is_whole_result
+        else UNSAID
+    )

@@ -2,17 +2,25 @@
 
 import re
 from collections.abc import Iterable
+from itertools import groupby
 from typing import Literal
 
 _SPLIT = re.compile(
-    r"(`[^`]+`|the \w+(?:'s `[^`]+`| of `[^`]+`)?) ((?:is|has|does|contains|equals|fails)\b.*)"
+    r"(`[^`]+`|the \w+(?:'s `[^`]+`| of `[^`]+`)?)"
+    r" ((?:is|has|does|contains|equals|differs|fails)\b.*)"
 )
+_VERBS = re.compile(
+    r" (?:is|are|has|does|can|cannot|contains|equals|differs|matches|exists|finds|occurs|raises"
+    r"|throws|fails|succeeds|returns|\w+s with)\b"
+)
+_CONSTANT = r"""`["':][^`]*`|`[\w.]*[A-Z_]{3}`|-?\d+|zero"""
+_LITERAL = f"(?:{_CONSTANT}|None|null|nil)"
 _QUOTED = re.compile(r"`[^`]*`")
 
 
 def with_article(noun: str) -> str:
     word = noun.lstrip("`")
-    vowel = re.match(r"(?i:[aeio]|u(?!s[ea]|ni[ctqvo]|ri|rl|ui|t[fi]))|[FHLMNRSX][A-Z]", word)
+    vowel = re.match(r"(?i:[aeio]|u(?!s[ea]|ni[ctqvo]|ri|rl|ui|t[fi]))|[FHLMNRSX][A-Z]|X", word)
     return f"{'an' if vowel else 'a'} {noun}"
 
 
@@ -33,34 +41,65 @@ def length(clause: str) -> int:
 def joined(clauses: Iterable[str], word: Literal["and", "or"]) -> str:
     """Join clauses. Give nothing if one is empty, or if the result could be read in two ways."""
     items = list(dict.fromkeys(clauses))
-    if len(items) < 2 or not all(items):
-        return items[0] if items and all(items) else ""
-    if word == "or" and any(_has(item, "and|but|or") for item in items):
-        return ", or ".join(items)
-    if word == "and":
-        choices = [item for item in items if _has(item, "or") and not _is_one_claim(item)]
-        if choices and (choices != items[-1:] or _has(choices[0], "and|either")):
+    if not items or not all(items):
+        return ""
+    items = [each for each in items if word == "or" or not _is_implied(each, items)]
+    splits = [_split(item) for item in items]
+    subjects, claims = [subject for subject, _ in splits], {claim for _, claim in splits}
+    if len(items) > 1 and len(claims) == 1 and all(subjects):
+        if word == "or":
+            return f"{listed(subjects, word)} {splits[0][1]}"
+        if len(items) == 2 and re.fullmatch(r"is \w+", splits[0][1]):
+            return f"{listed(subjects, word)} are both {splits[0][1][3:]}"
+    items = []
+    for subject, group in groupby(splits, lambda split: split[0]):
+        said = [claim for _, claim in group]
+        items += [f"{subject} {_merged(said, word)}"] if subject else said
+    choices = [item for item in items if _has(item, "or") and not _is_one_claim(item)]
+    if word == "and" and choices and len(items) > 1:
+        if choices != items[-1:] or _has(choices[0], "and|either"):
             return ""
-        if choices:
-            return f"{listed(items[:-1], 'and')} and either {choices[0]}"
-    splits = [split for item in items if (split := _SPLIT.fullmatch(item)) and _is_one_claim(item)]
-    if len(splits) == len(items):
-        subjects, claims = [each[1] for each in splits], [each[2] for each in splits]
-        if len(set(subjects)) == 1 and not any(_has(claim, "or") for claim in claims):
-            return f"{subjects[0]} {_merged(claims, word)}"
-        if len(set(claims)) == 1 and word == "or":
-            return f"{listed(subjects, word)} {claims[0]}"
-    return listed(items, word)
+        items[-1] = f"either {choices[0]}"
+    is_nested = any(_has(item, "and|but|or" if word == "or" else "n?or") for item in items)
+    return f", {word} ".join(items) if is_nested else listed(items, word)
+
+
+def _split(clause: str) -> tuple[str, str]:
+    """Split a simple clause into its subject and the rest. Any other has no subject."""
+    split = _SPLIT.fullmatch(clause)
+    is_simple = split and _is_one_claim(clause) and not _has(clause, "n?or")
+    return (split[1], split[2]) if split and is_simple else ("", clause)
+
+
+def _is_implied(clause: str, others: list[str]) -> bool:
+    """Whether a clause adds nothing, as "`mode` is not 1" does beside "`mode` is 2"."""
+    if denial := re.fullmatch(f"(.+) is not ({_LITERAL})", clause):
+        subject, value = map(re.escape, denial.groups())
+        stronger = rf"{subject} is (?:{_LITERAL}$|(?:not|neither) (?:.* )?{value}(?:,| |$))"
+        if any(each != clause and re.match(stronger, each) for each in others):
+            return True
+    if given := re.fullmatch(r"`([^`]+)` is (?:set|not (?:None|null|nil|undefined))", clause):
+        name = re.escape(given[1])
+        stronger = rf"`{name}\.[^`]+` is (?:set|true|{_CONSTANT})$|an? \w+ is found for `{name}`"
+        return any(re.match(stronger, each) for each in others)
+    return False
 
 
 def _merged(claims: list[str], word: str) -> str:
     """Give "is null or empty" for "is null" and "is empty"."""
-    if all(claim.startswith("is not ") for claim in claims) and word == "and" and len(claims) == 2:
-        return f"is neither {claims[0][7:]} nor {claims[1][7:]}"
-    if all(claim.startswith("is ") for claim in claims) and not any(
-        claim.startswith("is not ") for claim in claims[:-1]
-    ):
-        return "is " + listed((claim[3:] for claim in claims), word)
+    if len(claims) == 1:
+        return claims[0]
+    if word == "and" and claims[0] == "fails" and claims[-1].startswith("does not fail with"):
+        return listed(claims, word).replace("fails and does not fail with", "fails, but not with")
+    if word == "and" and all(claim.startswith("is not ") for claim in claims):
+        states = [claim[7:] for claim in claims]
+        return (
+            f"is not {listed(states, 'or')}" if states[2:] else f"is neither {' nor '.join(states)}"
+        )
+    for verb in ("is ", "contains ", "has ", "equals "):
+        denies = any(re.match(r"\w+ not? ", claim) for claim in claims[:-1])
+        if all(claim.startswith(verb) for claim in claims) and not denies:
+            return verb + listed((claim.removeprefix(verb) for claim in claims), word)
     return listed(claims, word)
 
 
@@ -70,5 +109,4 @@ def _has(clause: str, pattern: str) -> bool:
 
 def _is_one_claim(clause: str) -> bool:
     """Whether a clause has one verb, as "`name` is null or empty" does."""
-    verbs = r" (?:is|are|has|does|can|cannot|contains|equals|fails|succeeds|returns|\w+s with)\b"
-    return len(re.findall(verbs, _QUOTED.sub("code", clause))) == 1
+    return len(_VERBS.findall(_QUOTED.sub("code", clause))) == 1

@@ -2,16 +2,14 @@
 
 import re
 
+from docshift.analysis.english.claims import UNSAID, Claim, be, does, opposite
 from docshift.analysis.english.expressions import Expression
+from docshift.analysis.english.lookups import empty, found, matched
 from docshift.analysis.english.phrases import is_plural, listed, with_article
-from docshift.analysis.english.terms import Terms, is_lookup
+from docshift.analysis.english.terms import Terms
 from docshift.analysis.types import names_in
 from docshift.analysis.words import words
 from docshift.syntax.nodes import text
-
-# What is so when a test passes, and when it fails.
-Claim = tuple[str, str]
-UNSAID: Claim = ("", "")
 
 _SIZED = re.compile(
     r"(?i)(\w+\.)?(readonly|mutable)?(str(ing)?|bytes|list|dict|(frozen)?set|tuple|array|sequence"
@@ -50,24 +48,6 @@ _TYPE_TESTS = ("isinstance", "isa", "kindof", "instanceof")
 _YES_OR_NO = re.compile(r"(is|has|can|should|are|needs|supports|allows?|contains|exists)\b")
 
 
-def be(subject: str, state: str) -> Claim:
-    if not subject or not state:
-        return UNSAID
-    denied = f"neither {state.replace(' or ', ' nor ')}" if " or " in state else f"not {state}"
-    return f"{subject} is {state}", f"{subject} is {f'not {state}' if ', ' in state else denied}"
-
-
-def does(subject: str, verb: str, what: str) -> Claim:
-    if not subject or not what:
-        return UNSAID
-    third = re.sub(r"^\w+", lambda word: word[0] + ("es" if word[0][-1] == "h" else "s"), verb)
-    return f"{subject} {third} {what}", f"{subject} does not {verb} {what}"
-
-
-def opposite(claim: Claim) -> Claim:
-    return claim[1], claim[0]
-
-
 def member_of(item: Expression, whole: Expression, terms: Terms) -> Claim:
     if whole.kind == "list":
         return be(terms.noun(item), terms.choices(whole))
@@ -82,28 +62,10 @@ def instance_of(value: Expression | None, types: Expression, terms: Terms) -> Cl
     names = [name.strip("'\"") for name in names]
     if len(names) > 3 or not all(re.fullmatch(r"[*\w.:\\]+", name) for name in names):
         return UNSAID
+    if terms.param(types) or terms.binding(types) or terms.is_self(types.of):
+        return be(terms.noun(value), (noun := terms.noun(types)) and f"an instance of {noun}")
     nouns = (_TYPES.get(name) or with_article(f"`{name}`") for name in names)
     return be(terms.noun(value), listed(nouns, "or"))
-
-
-def found(value: Expression, terms: Terms) -> Claim:
-    """Say whether the lookup that gave a value found something."""
-    call = terms.source(value)
-    if not call or not is_lookup(call) or terms.param(value):
-        return UNSAID
-    thing, key = terms.looked_up(value), terms.key(call)
-    if call.name.lower() == "get" and len(call.operands) == 1 and call.of and not thing:
-        whole = terms.noun(call.of)
-        if whole and key:
-            return f"{whole} has a value for {key}", f"{whole} has no value for {key}"
-    if is_plural(thing):
-        return f"any {thing} are found", f"no {thing} are found"
-    if thing and key and "by" in words(call.name):
-        return f"{with_article(thing)} is found for {key}", f"no {thing} is found for {key}"
-    if thing:
-        return be(f"the {thing}", "found")
-    callee = terms.callee(call) if call.name.lower() != "get" else ""
-    return (f"{callee} finds a match", f"{callee} finds nothing") if callee else UNSAID
 
 
 def truth(value: Expression, terms: Terms) -> Claim:
@@ -112,10 +74,14 @@ def truth(value: Expression, terms: Terms) -> Claim:
     is_question = said.startswith(("is ", "has ", "can ")) or value.name.endswith("?")
     if value.kind == "member" and is_question and any(claim := answer(value, terms)):
         return claim
+    if value.name == "ok" and value.of and value.of.name.startswith("res"):
+        return "the response is OK", "the response is not OK"
     is_private = value.name.startswith(("_", "#")) and not terms.param(value)
     if is_private and said.endswith("ed") and " " not in said and terms.path(value):
         return be(terms.noun(value.of), said)
     subject, declared = terms.noun(value), terms.type_of(value)
+    if is_private and "collection" in terms.language.wording.falsy and is_plural(said):
+        return opposite(empty(value, terms))
     if not subject or (is_private and _YES_OR_NO.match(said)):
         return UNSAID
     names = names_in(declared)
@@ -143,13 +109,17 @@ def answer(call: Expression, terms: Terms) -> Claim:
     arity = 2 if name in (*_VERBS, *_TYPE_TESTS, "hasattr", "inarray", "arraykeyexists") else 1
     if len(operands) == arity and (subject is None or terms.is_module(subject)):
         subject = operands.pop(0)
-    if len(operands) == 1:
+    if any(claim := matched(call, terms)):
+        return claim
+    if len(operands) == 1 and call.name != "isInstance":
         return _relation(name, subject, operands[0], terms) or _result(call, terms)
     if operands or (subject is None and not terms.language.scoping.members_in_scope):
         return _result(call, terms)
     if subject and name in ("ispresent", "isempty") and any(claim := found(subject, terms)):
         return claim if name == "ispresent" else opposite(claim)
     noun = terms.noun(subject)
+    if subject and name in ("isempty", "empty") and any(claim := empty(subject, terms)) and call.of:
+        return claim
     state = re.sub(r"^is ?(not )?", "", said)
     if noun and name in ("exists", "exist", "fileexists"):
         return f"{noun} exists", f"{noun} does not exist"
@@ -176,9 +146,6 @@ def _relation(name: str, left: Expression | None, right: Expression, terms: Term
     if name == "hasattr" and subject and right.kind == "string":
         what = f"`{right.name[1:-1]}` attribute"
         return f"{subject} has {with_article(what)}", f"{subject} has no {what}"
-    is_pattern = left is not None and re.search(r"(?i)(\b|_)re(\b|_)|regex|pattern", subject)
-    if is_pattern and name in ("test", "match", "fullmatch", "matchstring", "ismatch"):
-        return does(what, "match", subject)
     if left and left.kind == "string" and _VERBS.get(name) == "equal":
         subject, what = what, subject
     return does(subject, _VERBS[name], what) if name in _VERBS else None
@@ -189,6 +156,19 @@ def _result(call: Expression, terms: Terms) -> Claim:
     said, callee = " ".join(words(call.name)), terms.callee(call)
     if callee and said.startswith(("verify", "validate")):
         return f"{callee} succeeds", f"{callee} fails"
-    if callee and _YES_OR_NO.match(said) and " " in said:
-        return f"{callee} returns true", f"{callee} returns false"
-    return UNSAID
+    if not callee or not _YES_OR_NO.match(said) or " " not in said:
+        return UNSAID
+    names = [words(each.name) for each in call.operands]
+    action = re.fullmatch(r"can (\w+) (\w+)", said)
+    if action and names[1:] and names[0][-1:] == ["user"] and [action[2]] in names:
+        return (
+            f"the user can {action[1]} the {action[2]}",
+            f"the user cannot {action[1]} the {action[2]}",
+        )
+    arguments = [terms.path(each, 1) for each in call.operands]
+    has_subject = call.of and not terms.is_self(call.of) and not terms.is_module(call.of)
+    receiver = terms.path(call.of) if call.of and has_subject else ""
+    code = f"{receiver}.{call.name}({', '.join(arguments)})".lstrip(".")
+    if not all(arguments) or (has_subject and not receiver) or len(code) > 50:
+        return UNSAID
+    return f"`{code}` is true", f"`{code}` is false"

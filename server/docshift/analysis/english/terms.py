@@ -7,18 +7,25 @@ from docshift.analysis.english.bindings import Binding, Bindings
 from docshift.analysis.english.expressions import Expression, read
 from docshift.analysis.english.phrases import is_plural, listed
 from docshift.analysis.words import words
+from docshift.syntax.language import Language
 from docshift.syntax.nodes import field_text, parts, text
-from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Param, Symbol
 
 _LOOKUP = re.compile(r"(get|find|fetch|lookup|look up|query|first|search|select|retrieve|one)\b")
 _QUALIFIERS = ("db", "existing", "found", "maybe", "optional", "opt", "the", "my", "model")
 _VAGUE = re.compile(
     r".{0,2}|res|ret|rv|tmp|obj|val|cur|idx|pos|err|out|data|results?|values?|old|new|first|last"
-    r"|next|prev|current|count|total|index|exists|\w+ed|(is|has|can|should|num) .*"
+    r"|next|prev|current|count|total|index|exists|\w+ed|(is|has|can|should|num) .*|resp\w*"
+    r"|(.* )?match"
+    r"|.* (index|count|size|length|pos|position|offset|width|height)"
 )
 _PLUMBING = ("session", "db", "ctx", "context", "tx", "conn")
 _LENGTHS = ("len", "length", "size", "count", "strlen")
+_PARTS = re.compile(
+    r"[_#]+(buffer|cache|capacity|client|connection|file|heap|parent|pool|queue|session|size|socket"
+    r"|stack|state|stream|thread)"
+)
+_GETTER = re.compile(r"[gG]et[A-Z_]\w*|parent\w*|name|type|[kK]ind|value|lower|to(Lower|Upper)Case")
 _FIELDS = ("field_declaration", "public_field_definition", "property_declaration")
 
 _bindings_of = lru_cache(maxsize=4)(Bindings)
@@ -27,13 +34,12 @@ _bindings_of = lru_cache(maxsize=4)(Bindings)
 class Terms:
     """The vocabulary of one function: its parameters, its fields and what it looks up."""
 
-    def __init__(self, parsed: Parsed, symbol: Symbol) -> None:
-        self.language = parsed.language
+    def __init__(self, language: Language, symbol: Symbol) -> None:
+        self.language = language
         self._symbol = symbol
         self._bindings = _bindings_of(symbol.node)
         self._params = {p.name.lstrip("$"): p for top in symbol.params for p in _leaves(top)}
-        receiver = field_text(symbol.node, "receiver").strip("(").split()[:1]
-        self._selves = {"self", "this", "$this", "cls", *receiver}
+        self._selves = self_names(symbol)
 
     def is_self(self, value: Expression | None) -> bool:
         return value is not None and value.kind == "name" and value.name in self._selves
@@ -43,7 +49,7 @@ class Terms:
         if value.node.type == "predefined_type":
             return True
         root = value.of if value.kind == "member" and value.of else value
-        if not self._is_free(root) or root.name.startswith("@") or root.name.isupper():
+        if not self._is_free(root) or root.name.startswith(("@", "_")) or root.name.isupper():
             return False
         return root.name[:1].isupper() or not self.language.scoping.members_in_scope
 
@@ -66,18 +72,18 @@ class Terms:
 
     def source(self, value: Expression) -> Expression | None:
         """Give the call whose result, or one of whose results, a value is."""
+        if self.param(value):
+            return None
         binding = self.binding(value)
         found = read(binding.value) if binding and binding.value and not binding.key else value
         return found if found.kind == "call" or (found.of and found.name == "first") else None
 
-    def noun(self, value: Expression | None, depth: int = 0) -> str:
+    def noun(self, value: Expression | None) -> str:
         """Give a noun phrase. No value stands for the receiver of a call that names none."""
         if value is None or self.is_self(value):
-            owner = words(self._symbol.owner)[-1:]
-            plain = owner and len(owner[0]) > 2 and not is_plural(owner[0])
-            return f"the {owner[0]}" if plain and owner[0] != "impl" else "the instance"
-        if depth > 4:
-            return ""
+            owner = " ".join(words(self._symbol.owner))
+            is_plain = re.fullmatch(r"\w{3,}", owner) and not is_plural(owner)
+            return f"the {owner}" if is_plain else "this instance"
         if (thing := self.looked_up(value)) and not is_plural(thing):
             return f"the {thing}"
         if value.kind in ("null", "boolean", "number"):
@@ -88,15 +94,13 @@ class Terms:
         if self._bindings.may_have_changed(value.node):
             return ""
         if measured := self.measured(value):
-            whole, measure = self.noun(measured, depth + 1), value.name.lower()
+            whole, measure = self.path(measured) and self.noun(measured), value.name.lower()
             return whole and f"the {'length' if 'len' in measure else measure} of {whole}"
         if path := self.path(value):
             return _shown(path)
-        name = _property(value)
-        whole = self.noun(value.of, depth + 1) if name and not name.startswith("_") else ""
-        if not whole or " of " in whole or "'s " in whole:
-            return ""
-        return f"the {' '.join(words(name))} of {whole}"
+        name, thing = _property(value), self.looked_up(value.of) if value.of else ""
+        is_member = name and thing and not name.startswith("_") and not is_plural(thing)
+        return f"the {thing}'s `{name}`" if is_member else ""
 
     def choices(self, value: Expression) -> str:
         """Give "`a` or `b`" for a short list."""
@@ -114,7 +118,9 @@ class Terms:
 
     def path(self, value: Expression, depth: int = 0) -> str:
         """Give the code of a parameter, field or constant, or of a member of one."""
-        value = self.followed(value)
+        written, value = value, self.followed(value)
+        if depth and value.kind in ("number", "string"):
+            return value.name * (value is written)
         if depth > 2 or self.is_self(value) or self._bindings.may_have_changed(value.node):
             return ""
         if value.kind == "name":
@@ -123,18 +129,26 @@ class Terms:
             is_known = value.name.lstrip("_")[:1].isupper() or value.name.startswith("@")
             is_field = self.language.scoping.members_in_scope and self._symbol.owner
             return value.name.lstrip("@") * bool(self._is_free(value) and (is_known or is_field))
-        if value.of is None:
+        inner = [self.path(each, depth + 1) for each in value.operands]
+        if value.kind == "operator":
+            is_sum = value.name in ("+", "-", "*", "/", "%") and len(inner) == 2 and not depth
+            return f" {value.name} ".join(inner) if is_sum and all(inner) else ""
+        if value.of is None or not all(inner):
             return ""
         if value.kind == "member" and self.is_self(value.of):
-            return value.name
-        whole = self.path(value.of, depth + 1) or value.of.name * self._is_free(value.of)
-        if value.kind == "member":
-            return whole and f"{whole}.{value.name}"
-        if len(value.operands) == 1 and value.kind == "index":
-            key = value.operands[0]
-            code = key.name if key.kind in ("string", "number") else self.path(key, depth + 1)
-            return whole and code and f"{whole}[{code}]"
-        return ""
+            return text(value.node) if value.name in self._params else value.name
+        whole = self.path(value.of, depth + 1) or value.of.name * self._is_constant(value)
+        if value.kind == "index":
+            return whole and f"{whole}[{inner[0]}]"
+        if value.kind == "call":
+            takes_key = value.name == "get" and [e.kind for e in value.operands] == ["string"]
+            is_getter = takes_key or (not inner and _GETTER.fullmatch(value.name))
+            return f"{whole}.{value.name}({''.join(inner)})" if whole and is_getter else ""
+        return whole and f"{whole}.{value.name}"
+
+    def _is_constant(self, member: Expression) -> bool:
+        """Whether a member is one of a module or of a global, such as `http.MethodGet`."""
+        return member.kind == "member" and member.of is not None and self._is_free(member.of)
 
     def looked_up(self, value: Expression) -> str:
         """Give "user" for a local variable such as `db_user` that holds a lookup's result."""
@@ -151,7 +165,7 @@ class Terms:
 
     def callee(self, call: Expression) -> str:
         """Name a called function, with its module or class if that is how it is called."""
-        if call.name.startswith(("_", "#")) or not call.name:
+        if call.name.startswith(("_", "#")) or call.name in ("", "getattr", self._symbol.name):
             return ""
         qualified = call.of is not None and call.of.kind == "name" and self.is_module(call.of)
         return f"`{call.of.name}.{call.name}`" if call.of and qualified else f"`{call.name}`"
@@ -181,6 +195,17 @@ class Terms:
         return value.name.startswith("@") or text(value.node) not in self._bindings
 
 
+def self_names(symbol: Symbol) -> set[str]:
+    """Give the names by which a method may refer to its receiver."""
+    return {
+        "self",
+        "this",
+        "$this",
+        "cls",
+        *field_text(symbol.node, "receiver").strip("(").split()[:1],
+    }
+
+
 def is_lookup(call: Expression) -> bool:
     """Whether a call searches for something. A getter does not, nor does a `get` with a default."""
     name, arguments = " ".join(words(call.name)), call.operands
@@ -198,13 +223,12 @@ def _property(value: Expression) -> str:
     """Give the name of a member, or of what a getter gets."""
     if value.kind == "member":
         return value.name
-    getter = value.kind == "call" and re.fullmatch(r"[gG]et_?([A-Z]\w*|(?<=_)\w+)", value.name)
-    return getter[1] if getter and not value.operands else ""
+    getter = value.kind == "call" and re.fullmatch(r"get_?([A-Z][a-z]\w*|(?<=_)\w+)", value.name)
+    return getter[1][0].lower() + getter[1][1:] if getter and not value.operands else ""
 
 
 def _shown(path: str) -> str:
-    """Put code in backticks. A private field, which the caller cannot see, is put in words."""
-    private = re.fullmatch(r"[_#]+([a-z]\w{2,})", path)
-    if private and not is_plural(path) and not _VAGUE.fullmatch(plain := " ".join(words(path))):
-        return f"the {plain}"
-    return "" if len(path) > 40 or re.search(r"\.[_#]", path) else f"`{path}`"
+    """Put code in backticks. A caller cannot see a private field, but knows the usual parts."""
+    if _PARTS.fullmatch(path):
+        return f"the {path.lstrip('_#')}"
+    return "" if len(path) > 40 or re.search(r"(?<![\w\"'])[_#]", path) else f"`{path}`"

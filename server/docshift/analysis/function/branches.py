@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from docshift.analysis.clauses import caught_clause, clause, empty_clause
+from docshift.analysis.clauses import case_clause, caught_clause, clause, empty_clause
 from docshift.analysis.facts import Condition
 from docshift.analysis.function.expressions import bare
 from docshift.analysis.function.source import Source
@@ -73,7 +73,8 @@ class Branches:
 
     def test(self, node: Node, negated: bool = False) -> Condition:
         node = bare(node) if node.type == "parenthesized_expression" else node
-        return Condition(self._source.line(node), clause(node, negated, *self._where), negated)
+        said, opposite = (clause(node, each, *self._where) for each in (negated, not negated))
+        return Condition(self._source.line(node), said, negated, opposite=opposite)
 
     def caught(self, handler: Node) -> Condition:
         declared = child(handler, "catch_formal_parameter", "catch_declaration") or handler
@@ -147,7 +148,10 @@ class Branches:
         if any(_GUARDS(label.type) for label in labels):
             return Condition(f"{code} matches {' '.join(written)}", "", negated)
         code += f" == {written[0]}" if len(written) == 1 else f" in ({', '.join(written)})"
-        return Condition(code, "", negated)
+        said, opposite = (
+            case_clause(subject, labels, each, *self._where) for each in (negated, not negated)
+        )
+        return Condition(code, said, negated, opposite=opposite)
 
 
 def _case(case: Node) -> tuple[list[Node], list[Node]]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from docshift.analysis.clauses import clause_in
 from docshift.analysis.facts import Exit, Shape
 from docshift.analysis.function.body import Body, is_loop
 from docshift.analysis.function.branches import Conditions
@@ -125,7 +126,11 @@ class Exits:
             shape = "unknown"  # It may be a failure.
         elif shape == "unknown" and self._body.symbol.return_type in ("bool", "boolean"):
             shape = "boolean"
-        return Exit("return", self._line(value), shape, conditions, message)
+        is_test = shape == "boolean" and len(results) == 1
+        said = (
+            clause_in(results[0], False, self._body.language, self._body.symbol) if is_test else ""
+        )
+        return Exit("return", self._line(value), shape, conditions, message, clause=said)
 
     def _is_error(self, value: Node, conditions: Conditions) -> bool:
         """Whether a result is made as an error, or is one that was just found not to be nil."""

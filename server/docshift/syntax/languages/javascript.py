@@ -285,7 +285,7 @@ JAVASCRIPT = Language(
         ends_with_none=True,
         is_nullable=nullable.in_typescript,
     ),
-    wording=Wording(falsy=("null", "zero", "string")),
+    wording=Wording(no_value="undefined", falsy=("null", "zero", "string")),
     scoping=Scoping(
         one_of(_BUILTINS),
         is_markup=_is_html_tag,

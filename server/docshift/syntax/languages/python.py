@@ -249,7 +249,9 @@ PYTHON = Language(
         class_lists_params=True,
     ),
     results=Results(documents_yields=True, ends_with_none=True, is_nullable=nullable.in_python),
-    wording=Wording("None", "raise", falsy=("null", "zero", "string", "collection")),
+    wording=Wording(
+        "None", "raise", literals=("list", "dict"), falsy=("null", "zero", "string", "collection")
+    ),
     scoping=Scoping(
         lambda name: name in vars(builtins) or name == "__file__", assignment_declares=True
     ),

@@ -178,7 +178,7 @@ RUBY = Language(
     signature=_Signature,
     docs=DocSyntax(opening_marks=("#",)),
     results=Results(implicit_return=True, yield_calls_block=True, ends_with_none=True),
-    wording=Wording("nil", "raise", falsy=("null",)),
+    wording=Wording("nil", "raise", literals=("array", "hash"), falsy=("null",)),
     scoping=Scoping(
         one_of(_BUILTINS),
         members_in_scope=True,
