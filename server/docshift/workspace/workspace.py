@@ -36,6 +36,7 @@ class Workspace:
         evict_if_due(grown=self.index.is_new)
         self.vectors = Vectors(self.index)
         self.paths: list[str] = []
+        self.overlaid: dict[str, bytes] = {}  # what the index has in place of some files
         self.refreshes = 0
         self._refreshing = threading.Lock()
         self._repo_stats: dict[str, RepoStats] = {}
@@ -49,12 +50,14 @@ class Workspace:
             self.paths = list(scan(self.root, self.settings.exclude))
             problems = self.index.refresh(self.paths, progress)
             self._repo_stats, self._rules, self._siblings = {}, {}, None
+            self.overlaid = {}
             self.refreshes += 1
             return problems
 
     def overlay(self, path: str, raw: bytes) -> None:
         """Index this content in place of a file's, until the next refresh."""
         self.index.overlay(path, raw, self.ledger)
+        self.overlaid[path] = raw
         self._repo_stats = {}
 
     def relative(self, path: Path) -> str:

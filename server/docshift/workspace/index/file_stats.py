@@ -8,11 +8,12 @@ from typing import Any
 from docshift.comments.convention.infer import trait_votes
 from docshift.comments.convention.observe import read_doc
 from docshift.comments.doc import Doc
+from docshift.comments.placeholders import inherits_doc, is_placeholder
 from docshift.lint.rules import run_rules
 from docshift.syntax.parse import Parsed
 from docshift.workspace.index.ledger import Ledger
 
-_NOT_A_SUMMARY = re.compile(r"(?i)\W*(todo|fixme|xxx|deprecated|see |ignore|@|>>>)|\.\. |[\w.]+\(")
+_NOT_A_SUMMARY = re.compile(r"(?i)\W*(deprecated|see |ignore|@|>>>)|\.\. |[\w.]+\(")
 
 
 @dataclass
@@ -46,4 +47,7 @@ def file_stats(parsed: Parsed, ledger: Ledger, testing: bool = False) -> FileSta
 
 
 def is_good_example(doc: Doc) -> bool:
-    return 8 <= len(doc.summary) <= 240 and not _NOT_A_SUMMARY.match(doc.summary)
+    """Whether a doc has a summary of its own that says something."""
+    summary = doc.summary
+    refused = _NOT_A_SUMMARY.match(summary) or is_placeholder(summary) or inherits_doc(summary)
+    return 8 <= len(summary) <= 240 and not refused

@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from docshift.analysis.words import code_terms, words
 from docshift.cache import digest
+from docshift.comments.placeholders import without_placeholders
 from docshift.errors import SourceError
 from docshift.syntax.encoding import disk_path
 from docshift.syntax.source import decode_source, read_bytes
@@ -60,7 +61,8 @@ def records_of(path: str, raw: bytes, ledger: Ledger) -> FileRecords:
         doc = found.docs.get(number)
         identity = (symbol.line, symbol.owner, symbol.name, symbol.kind, "\n".join(symbol.bases))
         flags = symbol.private, symbol.overrides, bool(doc), symbol.documented
-        tables["symbols"].append((number, *identity, *flags))
+        abstract = symbol.node.child_by_field_name("body") is None
+        tables["symbols"].append((number, *identity, *flags, abstract))
         if doc is None:
             continue
         types = [(entry.name, entry.type) for entry in doc.params]
@@ -68,8 +70,9 @@ def records_of(path: str, raw: bytes, ledger: Ledger) -> FileRecords:
         tables["types"] += [(number, name, type_) for name, type_ in types if type_]
         if is_good_example(doc):
             code = parsed.code(symbol, CODE_BYTES)[:_KEPT_CHARACTERS]
+            kept = without_placeholders(doc)
             declared = {param.name: param.type for param in symbol.params}
-            tables["examples"].append((number, digest(code), code, pack(doc, declared)))
+            tables["examples"].append((number, digest(code), code, pack(kept, declared)))
             terms = words(symbol.name), code_terms(f"{symbol.owner} {code}")
             if symbol.kind != "module":  # Modules are retrieved by nearness alone.
                 tables["terms"].append((number, *map(" ".join, terms)))

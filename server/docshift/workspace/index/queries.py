@@ -137,6 +137,35 @@ def indexed_paths(index: Index) -> set[str]:
     return {path for (path,) in index.database.rows("SELECT path FROM files")}
 
 
+def paths_among(index: Index, paths: list[str]) -> set[str]:
+    sql = "SELECT path FROM files WHERE path IN (SELECT value FROM json_each(?))"
+    return {path for (path,) in index.database.rows(sql, json.dumps(paths))}
+
+
+def paths_in_folder(index: Index, folder: str, family: str) -> list[str]:
+    """List a folder's own files, but for its tests."""
+    sql = "SELECT path FROM files WHERE folder = ? AND family = ? AND NOT test ORDER BY path"
+    return [path for (path,) in index.database.rows(sql, folder, family)]
+
+
+def paths_defining(
+    index: Index,
+    family: str,
+    name: str,
+    owner: str | None,
+    folder: str | None,
+    abstract: bool | None,
+) -> list[str]:
+    """List the files with a symbol of some name. None stands for any value."""
+    rows = index.database.rows(
+        "SELECT DISTINCT path FROM symbols CROSS JOIN files ON files.id = file"
+        " WHERE name = ? AND owner = coalesce(?, owner) AND family = ?"
+        " AND folder = coalesce(?, folder) AND abstract = coalesce(?, abstract) ORDER BY path",
+        *(name, owner, family, folder, abstract),
+    )
+    return [path for (path,) in rows]
+
+
 def votes_of_file(index: Index, path: str) -> StoredVotes:
     rows = index.database.rows("SELECT votes FROM files WHERE path = ?", path)
     votes: StoredVotes = json.loads(rows[0][0]) if rows else {}

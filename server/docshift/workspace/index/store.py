@@ -14,7 +14,7 @@ from docshift.workspace.index.ledger import Ledger
 from docshift.workspace.index.location import read_note, record_use
 from docshift.workspace.index.parallel import map_on_cores
 
-VERSION = 6  # Raise it when the schema, or what is read from a file, changes.
+VERSION = 8  # Raise it when the schema, or what is read from a file, changes.
 _BATCH = 12  # files
 _WORTH_CORES = 1_500_000  # bytes to parse, or about a second on one core
 
@@ -25,7 +25,9 @@ CREATE TABLE IF NOT EXISTS files (
 CREATE TABLE IF NOT EXISTS symbols (
     id INTEGER PRIMARY KEY AUTOINCREMENT, file INTEGER REFERENCES files ON DELETE CASCADE,
     line INTEGER, owner TEXT, name TEXT, kind TEXT, bases TEXT,
-    private INTEGER, overrides INTEGER, by_a_person INTEGER, documented INTEGER);
+    private INTEGER, overrides INTEGER, by_a_person INTEGER, documented INTEGER,
+    abstract INTEGER);
+CREATE INDEX IF NOT EXISTS symbols_by_name ON symbols (name, owner);
 CREATE INDEX IF NOT EXISTS symbols_by_file ON symbols (file);
 CREATE TABLE IF NOT EXISTS examples (
     id INTEGER PRIMARY KEY REFERENCES symbols ON DELETE CASCADE, key TEXT, code TEXT, doc TEXT);
@@ -137,7 +139,7 @@ def _store(connection: sqlite3.Connection, path: str, stamp: str, rows: FileReco
         "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence"
     ).fetchone()
     for table, values in (
-        ("symbols", f"VALUES ({first} + ?, {file}, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
+        ("symbols", f"VALUES ({first} + ?, {file}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
         ("types", f"VALUES ({first} + ?, ?, ?)"),
         ("examples", f"VALUES ({first} + ?, ?, ?, ?)"),
         ("terms", f"(rowid, name, code) VALUES ({first} + ?, ?, ?)"),

@@ -1,0 +1,45 @@
+"""Text that only holds a place for a doc."""
+
+import re
+from dataclasses import replace
+
+from docshift.comments.doc import Doc
+from docshift.config import SECTIONS
+
+_THING = r"(?:summary|description|desc|docs?|docstring|documentation|comments?|text|type|details)"
+_PLACEHOLDER = re.compile(
+    # "Todo" is also a noun, as in "Todo items that are due".
+    r"^\W*(?:TODO|FIXME|TBD|XXX)\b|\b(?:TODO|FIXME)\s*[:(]|"
+    r"(?i:^\W*(?:(?:todo|fixme|tbd)\W*(?:$|(?<=[:(-])|(?:add|write|document|describe|fill)\b)"
+    r"|@todo\b|lorem ipsum|auto-?generated\b.*\b(?:stub|doc\w*|comment)\W*$"
+    rf"|(?:insert|add|enter|put|write|type|your)\b.{{0,30}}\b{_THING} here\W*$"
+    rf"|(?:_(?:extended_)?{_THING}_|[\[<{{]{{1,2}}{_THING}[\]>}}]{{1,2}})"
+    rf"|(?:(?:short|brief|function|method|class|param|parameter|return) )?"
+    r"(?:summary|description|docstring)(?: goes here| here)?\W*$"
+    r"|(?:docstring|summary description) for \w+\W*$|undocumented(?: \w+)?\W*$"
+    r"|document me\W*$|no description(?: \w+)?\W*$|missing (?:docs?|docstring|description)\W*$))"
+)
+_INHERITS = re.compile(r"(?i)[@<]inheritdoc\b")
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether a summary or an entry's text is one such as "TODO", "_summary_" or "...".
+
+    An empty text is not.
+    """
+    return bool(text.strip()) and bool(_PLACEHOLDER.search(text) or not re.search(r"\w", text))
+
+
+def inherits_doc(text: str) -> bool:
+    """Whether a text asks for that of the overridden method, as `{@inheritDoc}` does."""
+    return bool(_INHERITS.search(text))
+
+
+def without_placeholders(doc: Doc) -> Doc:
+    """Give a doc in which each placeholder is an empty text."""
+
+    def kept(text: str) -> str:
+        return "" if is_placeholder(text) else text
+
+    sections = {s: [replace(e, text=kept(e.text)) for e in doc.section(s)] for s in SECTIONS}
+    return Doc(kept(doc.summary), **sections)
