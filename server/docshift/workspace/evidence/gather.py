@@ -62,8 +62,8 @@ class _Gatherer:
     def _resolve(self, call: Call) -> Callee | None:
         callee = resolve_call(self.resolver, self.file, self.symbol.function, call)
         if callee and callee.place == callee.taker and not self.docs.by_a_person(callee.place):
-            if found := only_implementation(self.resolver, callee.place):
-                callee = replace(callee, place=found, taker=found)
+            found = only_implementation(self.resolver, callee.place) or callee.place
+            callee = replace(callee, place=found, taker=found)
         return None if callee is None or callee.place == self.place else callee
 
     def _definition(self, place: Place | None) -> Definition | None:
