@@ -133,7 +133,7 @@ CALLEES = {
             "b.rb": "module M\n  class Store\n    def save(a); end\n  end\n"
             "  module H\n    def help(a); end\n  end\nend\n",
         },
-        ["Store", "Store.save", "H.help"],
+        ["M.Store", "Store.save", "H.help"],
     ),
 }
 

@@ -122,7 +122,7 @@ CASES = {
 @pytest.mark.parametrize("suffix, code, expected", CASES.values(), ids=CASES)
 def test_a_text_is_taken_only_where_it_stays_true(tmp_path, suffix, code, expected):
     source = read_source(make_tree(tmp_path, {f"a{suffix}": code}) / f"a{suffix}")
-    symbol = next(each for each in source.parsed.symbols if each.name.lower() == "run")
+    symbol = [each for each in source.parsed.symbols if each.name.lower() == "run"][-1]
     document = Document(open_workspace(tmp_path), source.path, source.parsed)
     found = document.evidence(symbol, facts_of(source.parsed, symbol))
     assert found.params | ({"": found.result} if found.result else {}) == expected
