@@ -27,6 +27,14 @@ _LISTS = ("body", "block", "list", "parameters", "object_type", "literal_value",
 
 
 def comment_on(parsed: Parsed, name: Node, assigned: bool = False) -> str:
+    """Give the comment on a name. "Size is the limit" and "Size limits it" lose the name."""
+    found = _whole_comment(parsed, name, assigned)
+    opening = rf"{re.escape(text(name))} (?:(?:is|are) (?=an? |the )|(?=\w+[^s\W]s (?:an?|the) ))"
+    rest = re.sub(f"^{opening}", "", found)
+    return found if rest == found else rest[:1].upper() + rest[1:]
+
+
+def _whole_comment(parsed: Parsed, name: Node, assigned: bool) -> str:
     """Give the comment on a declaration, or on the statement in which a field is `assigned`.
 
     A plain comment above a statement tells why it is there, and one above several fields is their

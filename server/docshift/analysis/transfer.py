@@ -11,7 +11,8 @@ from docshift.syntax.symbols import Param, Symbol
 _LONGEST = 200  # characters
 _POINTS_ELSEWHERE = re.compile(
     r"(?i)\b(?:see|above|below|ditto|same as|as (?:in|for|described)|following|deprecated"
-    r"|unused|ignored|not used|passed (?:on |through )?to|forwarded|subclass\w*|overrid\w+)\b"
+    r"|unused|ignored|not used|this implementation|always"
+    r"|passed (?:on |through )?to|forwarded|subclass\w*|overrid\w+)\b"
     r"|[@<]inheritdoc|:$|^\W*$|\.\. \w+::| [-*] .* [-*] "
 )
 _DEFAULT = re.compile(
@@ -19,7 +20,13 @@ _DEFAULT = re.compile(
     r"|\b(?:if|when|unless) (?:\w+ ){0,2}(?:given|provided|specified|supplied|passed|set)\b"
 )
 _NULL = re.compile(r"\b(?:None|null|nil|undefined)\b")
-_IDENTIFIER = re.compile(r"\b[a-z]+(?:[A-Z_]\w*)+\b")
+# A name with several words, a dotted name, a call, or a name that is marked as code.
+_IDENTIFIER = re.compile(
+    r"\b[a-z]+(?:[A-Z_]\w*)+\b|\b[a-z]\w+\.[a-z]\w+\b(?![\"'/])|\b\w+(?=\(\))"
+    r"|(?:(?<=\w:`)|(?<=[ {]#))[a-z]\w*"
+)
+_PURPOSE = re.compile(r"\b(?:to(?: be)?|being) ([a-z]+)")
+_NO_ACTION = stems("a an as by for from in is new of the to use used with")
 _THIS = re.compile(r"(?i)\bthis\b|\bself\b|\bcurrent (?:instance|object)\b")
 
 
@@ -34,6 +41,7 @@ class Transfer:
     shared: dict[str, str] = field(default_factory=dict)
     overrides: bool = False  # The target is the source's override, and does the same job.
     same_object: bool = True  # "This" means the same in both.
+    delegates: bool = True  # The source does the target's whole job, and is not just one step.
 
     def param(self, text: str, theirs: Param | None, ours: Param) -> str:
         same_default = theirs and (theirs.optional, theirs.default) == (ours.optional, ours.default)
@@ -46,6 +54,8 @@ class Transfer:
             if never_null and nullable and not ours.optional and _NULL.search(sentence):
                 break
             if not self._holds(sentence, theirs.name if theirs else "", ours.name):
+                break
+            if not self.delegates and self._is_about_the_step(sentence):
                 break
             kept.append(sentence)
         return " ".join(kept)
@@ -76,12 +86,18 @@ class Transfer:
             return False
         if self.overrides:
             return True
-        own = stems(f"{self.target.qualified_name} {' '.join(self.target.param_names)} {theirs}")
-        action = stems(self.source.name) - own - stems("get to of is as from with by for in new")
-        constructs = self.source.kind in ("class", "constructor")
-        return constructs or not (
-            action & said and action & stems(" ".join(words(self.source.name)[:1])) & said
-        )
+        action = stems(" ".join(words(self.source.name)[:1])) - self._own_words - stems(theirs)
+        return self.source.kind in ("class", "constructor") or not (action - _NO_ACTION) & said
+
+    def _is_about_the_step(self, sentence: str) -> bool:
+        """Whether it gives a value's role in one call, as "The current node to compare" does."""
+        purposes = stems(" ".join(_PURPOSE.findall(sentence))) - _NO_ACTION
+        role = purposes | (stems(sentence) & stems("current first second other"))
+        return bool(role - self._own_words)
+
+    @property
+    def _own_words(self) -> set[str]:
+        return stems(" ".join([self.target.qualified_name, *self.target.param_names]))
 
 
 def _sentences(text: str) -> Iterator[str]:
@@ -89,7 +105,7 @@ def _sentences(text: str) -> Iterator[str]:
     paragraph = flatten(re.split(r"\n\s*\n", text.strip())[0]).removeprefix("- ")
     first = first_sentence(paragraph)
     second = first_sentence(paragraph[len(first) :])
-    if first and len(first) <= _LONGEST:
+    if " " in first and len(first) <= _LONGEST:
         yield first
         if second and len(first) + len(second) < _LONGEST:
             yield second

@@ -10,7 +10,8 @@ _THING = r"(?:summary|description|desc|docs?|docstring|documentation|comments?|t
 _PLACEHOLDER = re.compile(
     # "Todo" is also a noun, as in "Todo items that are due".
     r"^\W*(?:TODO|FIXME|TBD|XXX)\b|\b(?:TODO|FIXME)\s*[:(]|"
-    r"(?i:^\W*(?:(?:todo|fixme|tbd)\W*(?:$|(?<=[:(])|(?<=- )|(?:add|write|document|describe|fill)\b)"
+    r"(?i:^\W*(?:(?:todo|fixme|tbd)\W*(?:$|(?<=[:(])|(?<=- )"
+    r"|(?:add|write|document|describe|fill)\b)"
     r"|@todo\b|lorem ipsum|auto-?generated\b.*\b(?:stub|doc\w*|comment)\W*$"
     rf"|(?:insert|add|enter|put|write|type|your)\b.{{0,30}}\b{_THING} here\W*$"
     rf"|(?:_(?:extended_)?{_THING}_|[\[<{{]{{1,2}}{_THING}[\]>}}]{{1,2}})"

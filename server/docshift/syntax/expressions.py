@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"|\'(?:[^\'\\\n]|\\.)*\'|`[^`]*`'
 _STEP = re.compile(r"(?s)([@$#\\]?[\w$\\]+[?!]?)\s*(?:<.*?>)?\s*(\(\)|\{\})?!?")
-_WRAPPER = re.compile(r"(?s)(?:\w+\.)?(?:Optional|Annotated|Final|ClassVar|Readonly)[\[<](.*)[\]>]")
+# Java's `Optional<T>` is an object of its own, and no wrapper in this sense.
+_WRAPPER = re.compile(
+    r"(?s)(?:(?:\w+\.)?(?:Optional|Annotated|Final|ClassVar)\[|Readonly<)(.*)[\]>]"
+)
 _NO_VALUE = ("None", "null", "undefined")
 
 

@@ -94,6 +94,11 @@ CALLEES = {
         {"A.java": "class A { void f(int a) {} void f(long a) {} void run() { f(g()); } }"},
         [],
     ),
+    "optional": ({"A.java": "class A { void get() {} void run(Optional<A> a) { a.get(); } }"}, []),
+    "anonymous class": (
+        {"A.java": "class A { B b = new B() { void f() {} }; void run() { f(); } }"},
+        [],
+    ),
     "go": (
         {
             "a.go": 'package a\nimport ("m/b"; "errors")\n'

@@ -60,6 +60,27 @@ CASES = {
         READ.replace(PATH, "The file to read.") + "def run(p):\n    read(p)",
         {},
     ),
+    "changed result": (
+        ".py",
+        READ + "def run():\n    b = read('a')\n    b.pop()\n    return b",
+        {},
+    ),
+    "role in one step": (
+        ".py",
+        READ.replace(PATH, "The file to open.") + "def run(p):\n    start()\n    read(p)",
+        {},
+    ),
+    "the callee's own member": (
+        ".py",
+        READ.replace(PATH, f"{PATH} Call `close()` later.") + "def run(p):\n    read(p)",
+        {"p": PATH},
+    ),
+    "field named in its comment": (
+        ".go",
+        "package a\ntype A struct {\n\t// Out is the log file.\n\tOut int\n\tb int\n}\n"
+        "func Run(w int) A { return A{Out: w} }",
+        {"w": "The log file."},
+    ),
     "self by hand": (
         ".py",
         'class A:\n    def f(self, a, b):\n        """F.\n\n        :param a: The first.\n'

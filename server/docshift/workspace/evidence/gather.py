@@ -150,7 +150,8 @@ class _Gatherer:
         rules = self.file.bindings.rules
         on_self = call.receiver.partition("(")[0] in ("", *rules.self, *rules.super)
         same_object = on_self and not callee.place.has("class")
-        return Transfer(theirs, self.symbol, self.code, shared, same_object=same_object)
+        delegates = call.returned or len(self.facts.calls) == 1 or bool(callee.place.has("class"))
+        return Transfer(theirs, self.symbol, self.code, shared, False, same_object, delegates)
 
     def _results(self) -> Iterator[str]:
         if (inherited := self._from_parent()) and self.parent:
@@ -162,6 +163,10 @@ class _Gatherer:
         values = {each.value for each in self.facts.exits if each.kind == "return"}
         if len(returned) == len(values) == 1 and self.callees and self.callees[0][0].returned:
             call, callee = self.callees[0]
+            kept_in = re.fullmatch(r"\$?(\w+)", values.pop())
+            body = self.facts.code.partition(")")[2]
+            if kept_in and len(re.findall(rf"(?<![\w.]){kept_in[1]}\b", body)) > 2:
+                return  # The result may be changed before it is returned.
             if not callee.place.has("class") and (transfer := self._through(call, callee)):
                 yield transfer.result(self._returned(callee.place))
 

@@ -102,6 +102,7 @@ class Resolver:
         """List the functions and classes of a name that a class itself has."""
         file, bindings = place.file, place.file.bindings
         symbols = bindings.symbols.get((key(place.symbol), name), []) if place.has("class") else []
+        symbols = [each for each in symbols if each.parent is place.symbol and _is_named(each)]
         found = [Place.of(file, s) for s in symbols + bindings.owned.get((place.name, name), [])]
         if place.symbol and bindings.rules.open_classes and not place.has("interface"):
             if "folder" in bindings.rules.modules:
@@ -151,7 +152,9 @@ class Resolver:
     def _own(self, file: File, function: Symbol, step: Step) -> list[Place] | None:
         bindings = file.bindings
         symbols = bindings.symbols.get((key(function), step.name), ())
-        if inner := [Place.of(file, each) for each in symbols if each.kind != "callback"]:
+        if step.called and bindings.rules.overloads and any(s.parent is None for s in symbols):
+            return []  # An anonymous class has a method of that name.
+        if inner := [Place.of(file, each) for each in symbols if _is_named(each)]:
             return inner
         variables = bindings.variables.get((key(function), step.name))
         if not variables or (step.called and bindings.rules.overloads):
@@ -240,6 +243,11 @@ class Resolver:
 
 def only(places: list[Place]) -> Place | None:
     return places[0] if len(places) == 1 else None
+
+
+def _is_named(symbol: Symbol) -> bool:
+    """Whether it has a name in its scope, unlike a function in an object literal."""
+    return symbol.kind != "callback"
 
 
 def _is_field(file: File, variable: Variable) -> bool:
