@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 
 from docshift.cache import cache_folder
-from support import stop_model_process
+from support import SMALL_MODEL, stop_model_process
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -20,6 +20,7 @@ def private_cache(tmp_path_factory):
         patch.delenv("VIRTUAL_ENV", raising=False)
         patch.setenv("DOCSHIFT_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("DOCSHIFT_DEVICE", "cpu")
+        patch.setenv("DOCSHIFT_MODEL", SMALL_MODEL)  # The default is too large to download or run.
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         yield
         stop_model_process()
@@ -45,3 +46,9 @@ def own_process(converted, own_cache):
     """Like `own_cache`, but no model has to be converted again."""
     (own_cache / "converted").symlink_to(converted)
     return own_cache
+
+
+@pytest.fixture
+def no_chosen_model(monkeypatch):
+    """For tests of which model is the default. They must not run it."""
+    monkeypatch.delenv("DOCSHIFT_MODEL")

@@ -126,7 +126,7 @@ def test_a_plain_install_runs_the_everyday_commands(plain, tmp_path):
     assert "docshift.writeDoc" in served.stdout, served.stderr
 
 
-def test_apple_silicon_without_torch_gets_the_cpu_and_its_model(plain):
+def test_apple_silicon_without_torch_gets_the_cpu_and_its_model(plain, no_chosen_model):
     code = """
 import platform, sys
 from docshift.models.choice import choose_model

@@ -11,7 +11,7 @@ from docshift.adapters.store import Adapter
 from docshift.models.choice import ModelChoice
 from docshift.models.download import Progress, never_download, no_progress
 from docshift.models.interface import CancelCheck, Model, Slot, never_cancelled
-from docshift.models.process.client import LocalModel, connect
+from docshift.models.process.client import LocalModel, Note, connect, print_note
 from docshift.retrieval.retriever import Retriever
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.document import Document
@@ -28,9 +28,11 @@ class Engine:
         choice: ModelChoice,
         model: Model | None = None,
         warn: Callable[[str], None] = logging.warning,
+        note: Note = print_note,
     ) -> None:
         self.choice = choice
         self._warn = cache(warn)  # once for each message
+        self._note = note
         self.retriever = Retriever(choice, self._warn)
         self._model = model
         self._connecting = threading.Lock()
@@ -52,7 +54,7 @@ class Engine:
     def connect(self, progress: Progress = no_progress) -> Model:
         """Give the model, downloading it if this is its first use."""
         with self._connecting:
-            self._model = self._model or connect(self.choice, progress)
+            self._model = self._model or connect(self.choice, progress, self._note)
             return self._model
 
     def adapter(self, workspace: Workspace, path: Path) -> Adapter | None:

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from docshift.adapters.selection import is_stale
+from docshift.adapters.unused import why_unused
 from docshift.engine import Engine
 from docshift.syntax.language import Language
 from docshift.workspace.workspace import Workspace
@@ -29,4 +30,5 @@ def status(
         "adapter": adapter and adapter.id,
         "scope": adapter and adapter.card.purpose.scope,
         "stale": adapter and is_stale(workspace, adapter),
+        "unused": None if adapter else why_unused(domain, path, choice),
     }

@@ -13,9 +13,11 @@ import tiny_models
 from docshift.adapters import store as adapter_store
 from docshift.adapters.card import CARD, Card, Verdict, read_card, write_card
 from docshift.adapters.selection import closest, doc_digests, has_drifted, purpose_for
-from docshift.models.choice import ModelChoice
+from docshift.engine import Engine
+from docshift.models.choice import LIGHT_MODEL, ModelChoice
 from docshift.models.files import CONFIG, TENSORS
 from docshift.models.runtimes.lora import write_weights
+from docshift.status import status as status_fields
 from shift_harness.bench.editor import running_editor
 from support import documented_module, hide_torch, make_repo, open_workspace, records, run_docshift
 
@@ -142,6 +144,48 @@ def test_status_shows_the_adapter_and_when_it_is_stale(workspace, model):
     assert status() == (adapter.id, False)
     (workspace.root / "other/b.py").write_text(documented_module("door", 30))
     assert status() == (adapter.id, True)
+
+
+@pytest.mark.parametrize(
+    ("changes", "choice", "reason"),
+    [
+        ({"verdict": Verdict(30, 44.0, 40.0, 1, 1)}, {}, "is switched off"),
+        ({"scope": "folder", "folder": "other"}, {}, "is only for the folder other"),
+        ({}, {"endpoint": "http://h.test"}, "needs a local model"),
+        ({}, {"model": "nobody/absent"}, "choose that model"),
+        ({"revision": "another"}, {}, "another revision"),
+        ({"prompt": 0}, {}, "another release's prompts"),
+    ],
+)
+def test_status_says_why_an_adapter_is_not_in_use(workspace, model, changes, choice, reason):
+    adapter = store(workspace, model, **changes)
+    engine = Engine(replace(ModelChoice(str(model), "cpu"), **choice))
+    fields = status_fields(workspace, workspace.root / "src/deep/a.py", None, engine)
+    assert fields["adapter"] is None
+    assert fields["unused"].startswith(adapter.id) and reason in fields["unused"]
+
+
+def test_an_adapter_of_another_model_waits_for_that_model(workspace, model, tmp_path):
+    adapter, other = store(workspace, model), tiny_models.qwen(tmp_path / "other", seed=1)
+
+    def shown(folder):
+        fields = status_fields(
+            workspace, workspace.root, None, Engine(ModelChoice(str(folder), "cpu"))
+        )
+        return fields["adapter"], fields["unused"]
+
+    assert f"was trained on {model}; choose that model" in shown(other)[1]
+    assert shown(model) == (adapter.id, None)
+
+
+def test_an_export_for_the_light_model_is_refused_before_the_default_is_downloaded(
+    workspace, model, tmp_path
+):
+    source = shutil.copytree((adapter := store(workspace, model)).folder, tmp_path / "given")
+    write_card(source, replace(adapter.card, model=LIGHT_MODEL))
+    offline = {"DOCSHIFT_MODEL": "", "HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+    result = run_docshift("adapters", "import", source, workspace.root, **offline)
+    assert (result.returncode, f"other weights ({LIGHT_MODEL})" in result.stderr) == (1, True)
 
 
 def test_a_teammate_imports_an_export_and_removes_it(workspace, model, tmp_path):

@@ -49,11 +49,11 @@ def test_settings_choose_kinds_and_exclude_paths(shop):
     assert chosen(".") == chosen("src", "tests/test_shop.py") == ["_helper"]
 
 
-def test_a_repository_cannot_choose_the_model(shop):
+def test_a_repository_cannot_choose_the_model(shop, no_chosen_model):
     (shop / "docshift.toml").write_text("model = 'a/b'\nendpoint = 'http://localhost:1'")
     result = run("status", "--json")
     [status] = records(result.stdout)
-    assert (status["model"], status["device"]) == ("HuggingFaceTB/SmolLM2-360M-Instruct", "cpu")
+    assert (status["model"], status["device"]) == ("HuggingFaceTB/SmolLM2-1.7B-Instruct", "cpu")
     assert "ignoring `endpoint`" in result.stderr
 
 

@@ -1,4 +1,4 @@
-"""The main jobs, with the default model."""
+"""The main jobs, with the smallest model that the guide recommends."""
 
 # ruff: noqa: E501
 
@@ -7,7 +7,15 @@ import inspect
 import runpy
 import shlex
 
+import pytest
+
+from docshift.models.choice import LIGHT_MODEL
 from support import make_tree, records, run_docshift
+
+
+@pytest.fixture(autouse=True)
+def light_model(monkeypatch):
+    monkeypatch.setenv("DOCSHIFT_MODEL", LIGHT_MODEL)
 
 
 def test_write_restores_docs_removed_from_a_real_module(tmp_path):

@@ -8,13 +8,16 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from docshift.models.choice import LIGHT_MODEL
 from editor.launch import running_vscode
 from editor.scratch_repo import LABELS, RATES, SURCHARGES, create_repo
 from editor.workbench import Workbench
 
 
 @pytest.fixture
-def workbench(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Workbench]:
+def workbench(tmp_path_factory: pytest.TempPathFactory, monkeypatch) -> Iterator[Workbench]:
+    # The manual's screenshot shows what the default model writes.
+    monkeypatch.setenv("DOCSHIFT_MODEL", "" if "DOCSHIFT_SCREENSHOT" in os.environ else LIGHT_MODEL)
     # A short name, because VS Code puts a socket under it.
     home = tmp_path_factory.mktemp("code")
     with running_vscode(home, create_repo(home)) as ui:

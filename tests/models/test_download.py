@@ -1,5 +1,6 @@
 """Downloads, from a hub on loopback that records its requests, and once from the real one."""
 
+import asyncio
 import hashlib
 import json
 import os
@@ -12,8 +13,11 @@ from pathlib import Path
 import pytest
 from huggingface_hub import constants, snapshot_download
 
+from docshift.cli.output import Output
 from docshift.errors import Cancelled, ModelError
-from docshift.models.choice import ENCODER
+from docshift.lsp.job import Job
+from docshift.lsp.server import create_server
+from docshift.models.choice import CPU_MODEL, ENCODER, LIGHT_MODEL, REVISIONS
 from docshift.models.download import locate, never_download, no_progress
 
 NAME, COMMIT = "acme/model", "c0" * 20
@@ -33,7 +37,7 @@ class Hub(BaseHTTPRequestHandler):
         else:
             body = files[path.split("/", 5)[5]]
         self.send_response(200)
-        self.send_header("X-Repo-Commit", COMMIT)
+        self.send_header("X-Repo-Commit", self.server.commit)
         self.send_header("ETag", hashlib.sha256(body).hexdigest())
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
@@ -46,7 +50,7 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.files, server.requests = SHARDS | OTHERS, []
+        server.files, server.requests, server.commit = SHARDS | OTHERS, [], COMMIT
         url = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
         monkeypatch.setattr(constants, "ENDPOINT", url)
@@ -103,6 +107,48 @@ def test_a_model_that_another_program_cached_needs_no_request(hub, weights):
     hub.requests.clear()
     assert locate(NAME, never_download) == Path(folder)
     assert hub.requests == []
+
+
+def test_the_default_model_is_pinned_and_then_found_without_a_request(hub):
+    exports = ["onnx/model.onnx", "onnx/model_quantized.onnx", "runs/first/events.json"]
+    hub.files, hub.commit = hub.files | dict.fromkeys(exports, b"4"), REVISIONS[CPU_MODEL]
+    folder = locate(CPU_MODEL, no_progress)
+    assert fetched(hub) == sorted(os.listdir(folder)) == ["config.json", *SHARDS]
+    assert all(hub.commit in path for _, path in hub.requests)
+    hub.requests.clear()
+    assert (locate(CPU_MODEL, never_download), hub.requests) == (folder, [])
+
+
+def test_the_command_line_gives_the_real_size_before_any_weights(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    output = Output()
+
+    def stop_once_sized(name, done, total):
+        output.downloading(name, done, total)
+        if total:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        locate(CPU_MODEL, stop_once_sized)
+    (line,) = capsys.readouterr().err.splitlines()
+    assert f"{CPU_MODEL} (3.4 GB)" in line and LIGHT_MODEL in line
+    assert list(tmp_path.glob(f"*/snapshots/{REVISIONS[CPU_MODEL]}/config.json"))
+    assert sum(file.stat().st_size for file in tmp_path.glob("*/blobs/*")) < 10**7
+
+
+async def test_the_editor_gives_the_size_at_once_and_a_message_for_a_large_model(monkeypatch):
+    server, messages, reports = create_server(), [], []
+    monkeypatch.setattr(server, "window_show_message", lambda shown: messages.append(shown.message))
+    job = Job(server, "")
+    job.report = reports.append
+    for name, size in ((ENCODER, 23 * 10**6), (LIGHT_MODEL, 724 * 10**6)):
+        for done, total in ((0, 0), (0, size), (1, size)):
+            job.downloading(name, done, total)
+    await asyncio.sleep(0)
+    assert messages == [
+        f"Docshift: Downloading {LIGHT_MODEL} (724 MB). After this it works offline."
+    ]
+    assert f"downloading {ENCODER}, 0 of 23 MB" in reports
 
 
 def test_the_first_download_reports_its_progress(tmp_path):

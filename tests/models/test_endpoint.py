@@ -48,7 +48,7 @@ def test_write_through_llama_server(llama_server, tmp_path):
     root = make_tree(
         tmp_path, {"shapes.py": "def circle_area(radius):\n    return 3.14 * radius**2\n"}
     )
-    result = run_docshift("write", root, "--endpoint", llama_server)
+    result = run_docshift("write", root, "--endpoint", llama_server, DOCSHIFT_MODEL="")
     assert result.returncode == 0, result.stderr
     doc = ast.get_docstring(ast.parse((root / "shapes.py").read_text()).body[0])
     assert "area" in doc.splitlines()[0]

@@ -11,14 +11,22 @@ import pytest
 from filelock import FileLock
 from huggingface_hub.constants import HF_HUB_CACHE
 
+import tiny_models
 from docshift.errors import Cancelled, ModelError
-from docshift.models.choice import CPU_MODEL, ENCODER, GPU_MODEL, choose_model
-from docshift.models.download import locate
+from docshift.models.choice import ENCODER, choose_model
+from docshift.models.download import locate, no_progress
 from docshift.models.interface import Slot
 from docshift.models.process import __main__ as entry
 from docshift.models.process.address import process_file
 from docshift.models.process.client import connect
-from support import SMALL_MODEL, make_tree, model_process, run_docshift, wait_until
+from support import (
+    SMALL_MODEL,
+    make_tree,
+    model_process,
+    run_docshift,
+    stop_model_process,
+    wait_until,
+)
 
 pytestmark = pytest.mark.usefixtures("own_process")
 
@@ -92,19 +100,22 @@ def test_a_broken_model_is_one_line_and_the_process_lives_on(tmp_path):
     assert count(small()) == [" five"]
 
 
-def test_a_repository_cannot_stand_in_for_a_model(tmp_path, monkeypatch):
-    monkeypatch.chdir(
-        make_tree(tmp_path, {f"{CPU_MODEL}/config.json": "", "acme/big/config.json": ""})
-    )
-    assert choose_model().model == choose_model(CPU_MODEL).model == CPU_MODEL
-    assert choose_model("acme/big").model == str(Path("acme/big").resolve())
-    monkeypatch.setenv("DOCSHIFT_MODEL", "acme/big")
-    assert choose_model().model == "acme/big"
+def test_a_long_conversion_is_announced_once_and_only_while_it_is_to_come(tmp_path, own_process):
+    (own_process / "converted").unlink()  # so that no shared conversion is evicted
+    folder = tiny_models.qwen(tmp_path, width=64)
+    with (folder / "unread.safetensors").open("wb") as sparse:
+        sparse.truncate(2 * 10**9)
 
+    def notes():
+        said = []
+        model = connect(choose_model(str(folder)), no_progress, said.append)
+        assert count(model) == count(model)
+        stop_model_process()
+        return said
 
-def test_a_gpu_gets_the_larger_model(monkeypatch):
-    monkeypatch.setenv("DOCSHIFT_DEVICE", "CUDA")
-    assert (choose_model().model, choose_model().device) == (GPU_MODEL, "cuda")
+    (note,) = notes()
+    assert note.startswith(f"Converting {folder} to int8")
+    assert notes() == []
 
 
 # Runs in every Python process: logs and refuses any use of the network.

@@ -1,4 +1,4 @@
-import { commands, ProgressLocation, window } from "vscode";
+import { commands, ProgressLocation, window, workspace } from "vscode";
 import type { Environment } from "./environment";
 import { describe, type Host } from "./host";
 import { detectNvidiaGpu, install } from "./installer";
@@ -48,6 +48,7 @@ export async function installWithProgress(
         environment,
         host,
         hasNvidiaGpu: await detectNvidiaGpu(host),
+        forMps: workspace.getConfiguration("docshift").get("device") === "mps",
         forTraining,
         run: runner(environment.storage, signal, host),
         signal,

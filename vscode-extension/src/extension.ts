@@ -21,7 +21,6 @@ export function activate(context: ExtensionContext): void {
   const log = window.createOutputChannel("Docshift", { log: true });
   const host: Host = {
     platform: process.platform,
-    arch: process.arch,
     home: homedir(),
     variables: process.env,
     log: (message) => log.info(message),

@@ -1,7 +1,6 @@
 /** The machine that the extension runs on, as a value that tests can make up. */
 export interface Host {
   platform: NodeJS.Platform;
-  arch: string;
   home: string;
   variables: NodeJS.ProcessEnv;
   log(message: string): void;

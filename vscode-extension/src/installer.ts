@@ -21,6 +21,8 @@ export interface Installation {
   environment: Environment;
   host: Host;
   hasNvidiaGpu: boolean;
+  /** The user has chosen Apple silicon's GPU. By default, the model runs on the CPU there. */
+  forMps: boolean;
   /** The user has asked to train an adapter, which needs the `torch` extra. */
   forTraining: boolean;
   run: Run;
@@ -69,8 +71,7 @@ export async function install(job: Installation): Promise<void> {
 
 /** The `torch` extra is for a GPU or for training. An environment that has it keeps it. */
 async function needsTorch(job: Installation): Promise<boolean> {
-  const isAppleSilicon = job.host.platform === "darwin" && job.host.arch === "arm64";
-  if (job.hasNvidiaGpu || isAppleSilicon || job.forTraining) return true;
+  if (job.hasNvidiaGpu || job.forMps || job.forTraining) return true;
   return job.environment.hasTorchExtra();
 }
 

@@ -10,6 +10,7 @@ export interface Status {
   adapter: string | null;
   scope?: string | null;
   stale?: boolean | null;
+  unused?: string | null;
 }
 
 /** The domain, and the model without its publisher or parent folders. */
@@ -32,7 +33,7 @@ export function statusDetails(status: Status): string {
   ].join("\n");
 }
 
-function adapterDetails({ adapter, scope, stale }: Status): string {
-  if (!adapter) return "none";
+function adapterDetails({ adapter, scope, stale, unused }: Status): string {
+  if (!adapter) return unused ? `none. ${unused}` : "none";
   return `${adapter}, for this ${scope}${stale ? "; stale, so train it again" : ""}`;
 }

@@ -50,6 +50,7 @@ function setUp(t: TestContext, platform?: NodeJS.Platform) {
     environment,
     host,
     hasNvidiaGpu: false,
+    forMps: false,
     forTraining: false,
     run,
     signal,
@@ -87,17 +88,17 @@ test("Python is always isolated, and Docshift is installed by path, never by nam
   }
 });
 
-for (const [platform, arch, hasNvidiaGpu, step] of [
-  ["linux", "x64", true, "extra"],
-  ["win32", "x64", true, "extra"],
-  ["darwin", "arm64", false, "extra"],
-  ["darwin", "x64", false, "libraries"],
-  ["linux", "arm64", false, "libraries"],
-  ["win32", "x64", false, "libraries"],
+for (const [platform, gpu, step] of [
+  ["linux", { hasNvidiaGpu: true }, "extra"],
+  ["win32", { hasNvidiaGpu: true }, "extra"],
+  ["darwin", { forMps: true }, "extra"],
+  ["darwin", {}, "libraries"],
+  ["linux", {}, "libraries"],
+  ["win32", {}, "libraries"],
 ] as const) {
-  test(`${platform} ${arch} ${hasNvidiaGpu ? "with" : "without"} NVIDIA gets the ${step}`, async (t) => {
-    const { job, host, takeSteps, environment } = setUp(t, platform);
-    await install({ ...job, host: { ...host, arch }, hasNvidiaGpu });
+  test(`${platform} with ${JSON.stringify(gpu)} gets the ${step}`, async (t) => {
+    const { job, takeSteps, environment } = setUp(t, platform);
+    await install({ ...job, ...gpu });
     assert.deepEqual(takeSteps(), ["venv", "unpack", step, "check"]);
     assert.equal(await environment.hasTorchExtra(), step === "extra");
   });

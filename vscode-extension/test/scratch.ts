@@ -26,7 +26,7 @@ export function scratch(t: TestContext, platform: NodeJS.Platform = "linux") {
 
   const logged: string[] = [];
   const variables = platform === "win32" ? { Path: bin } : { PATH: bin };
-  const host: Host = { platform, arch: "x64", home, variables, log: (line) => logged.push(line) };
+  const host: Host = { platform, home, variables, log: (line) => logged.push(line) };
   const environment = new Environment(folder("storage"), path.dirname(wheel), host);
   const putOnPath = (name: string) => writeProgram(path.join(bin, programName(name, host)));
   return { home, bin, wheel, logged, host, environment, putOnPath };

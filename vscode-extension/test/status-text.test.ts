@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { statusLabel } from "../src/status-text";
+import { statusDetails, statusLabel } from "../src/status-text";
 
 const rest = { org: "acme", repo: "freight", convention: "google", examples: 3, device: "cpu" };
 
@@ -13,3 +13,9 @@ for (const [folder, model, label] of [
     assert.equal(statusLabel({ ...rest, folder, model, adapter: null }), label);
   });
 }
+
+test("the tooltip says why a cached adapter is not in use", () => {
+  const status = { ...rest, folder: ".", model: "large", adapter: null };
+  assert.match(statusDetails(status), /Adapter: none$/);
+  assert.match(statusDetails({ ...status, unused: "a1 is off." }), /Adapter: none\. a1 is off\.$/);
+});

@@ -8,7 +8,7 @@ from pathlib import Path
 from docshift.cli.output import Output
 from docshift.errors import SettingsError
 from docshift.extras import require_torch
-from docshift.models.choice import choose_model, local_device
+from docshift.models.choice import choose_model, training_device
 from docshift.models.download import locate
 from shift_harness.cli.evaluate import among, publish, run_for
 from shift_harness.runs.answers import short_name
@@ -38,7 +38,7 @@ def run_perturbation(
     datasets = load_datasets(protocol, data, wanted, output.counter("Mining packages"))
     os.environ.pop("DOCSHIFT_ENDPOINT", None)  # Training is always local.
     with scheduling(ray) as scheduler:
-        device = "cuda" if scheduler.gpus else local_device()
+        device = "cuda" if scheduler.gpus else training_device()
         choices = list(dict.fromkeys(replace(choose_model(m), device=device) for m in models))
         if len({short_name(choice.model) for choice in choices}) < len(choices):
             raise SettingsError("two models' folders have the same name; rename one")

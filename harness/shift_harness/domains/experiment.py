@@ -7,7 +7,7 @@ from typing import Any
 
 from docshift import __version__
 from docshift.cache import digest
-from docshift.models.choice import ModelChoice, local_device
+from docshift.models.choice import ModelChoice, training_device
 from docshift.workspace.index.store import Progress
 from shift_harness.corpus.load import DEFAULT, load_corpus
 from shift_harness.corpus.record import Corpus, Record
@@ -81,7 +81,7 @@ class Experiment:
         repos = {record.domain("repo") for split in needing("tree") for record in split.test}
         trees = {repo: tree_of(self.corpus, repo) for repo in repos}
         training = self._training() if needing("training") else []
-        device = local_device() if self.choice.endpoint else self.choice.device
+        device = training_device()
         tuned = replace(self.choice, model=self.protocol.plan.model, device=device, endpoint="")
         return Shared(self.protocol, self.choice, training, trees, tuned, self._splits)
 

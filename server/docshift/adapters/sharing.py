@@ -12,6 +12,7 @@ from docshift.adapters.selection import purpose_for
 from docshift.adapters.store import Adapter
 from docshift.atomic import replacing
 from docshift.errors import ModelError, SettingsError, describe
+from docshift.models.choice import KNOWN_MODELS
 from docshift.models.files import TENSORS
 from docshift.models.runtimes.lora import read_lora, write_weights
 from docshift.models.runtimes.weights import Shape, is_plain_llama
@@ -34,6 +35,20 @@ def export_adapter(adapter: Adapter, target: Path) -> None:
             file.chmod((scratch / CARD).stat().st_mode)
 
 
+def _other_weights(card: Card) -> str:
+    return f"it was trained on other weights ({card.model}); name that model with --model"
+
+
+def refuse_before_download(source: Path, name: str) -> None:
+    """Refuse an export whose model is known by name alone to differ from the chosen one."""
+    try:
+        card = read_card(source)
+    except ModelError:
+        return  # Importing it says what is wrong.
+    if card.model != name and {card.model, name} <= set(KNOWN_MODELS):
+        raise ModelError(f"{source}: {_other_weights(card)}")
+
+
 def import_adapter(source: Path, domain: Domain, model: Path, name: str) -> Adapter:
     """Cache an exported adapter, if it was trained for this domain, model and prompt format."""
     if not (source / CARD).is_file():
@@ -45,9 +60,7 @@ def import_adapter(source: Path, domain: Domain, model: Path, name: str) -> Adap
         if theirs.name != ours.name:
             raise ModelError(f"it is for {theirs.name}; import it from inside that {theirs.scope}")
         if theirs.revision != ours.revision:
-            raise ModelError(
-                f"it was trained on other weights ({card.model}); name that model with --model"
-            )
+            raise ModelError(_other_weights(card))
         if theirs.prompt != ours.prompt:
             raise ModelError("it was trained for another release's prompts; train it again")
         with store.scratch_folder() as scratch:

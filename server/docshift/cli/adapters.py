@@ -104,7 +104,7 @@ def import_folder(
     model: ModelName = None,
 ) -> None:
     """Use a teammate's adapter in this workspace."""
-    from docshift.adapters.sharing import import_adapter
+    from docshift.adapters.sharing import import_adapter, refuse_before_download
     from docshift.adapters.training.adapt import base_model
     from docshift.cli.targets import existing
     from docshift.models.choice import choose_model
@@ -113,6 +113,7 @@ def import_folder(
     with reporting() as output:
         source, domain = existing(folder), detect_domain(find_root(existing(path)))
         choice = choose_model(model)
+        refuse_before_download(source, choice.model)
         base = Path(base_model(choice, output.downloading).identity["folder"])
         adapter = import_adapter(source, domain, base, choice.model)
         state = "switched on" if adapter.card.verdict.active else "off, since it did not help"

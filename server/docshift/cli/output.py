@@ -18,6 +18,7 @@ from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeRemaining
 from rich.text import Text
 
 from docshift.cli.skipped import Skipped
+from docshift.models.download import download_notice
 from docshift.syntax.encoding import is_utf16, utf16_as_utf8
 
 _LOG_SECONDS = 60  # between lines of progress, where there is no terminal for a bar
@@ -35,6 +36,7 @@ class Output:
         self.unsatisfied = False  # whether there were findings
         self.skipped = Skipped()
         self._errors: set[str] = set()
+        self._announced: set[str] = set()  # downloads
         self._explained: set[Path] = set()
         self._console = Console(stderr=True, soft_wrap=True)
         self._results = Console(soft_wrap=True, width=None if sys.stdout.isatty() else 160)
@@ -67,10 +69,11 @@ class Output:
         return lambda done, total: self._advance(title, done, total, f"{done}/{total}")
 
     def downloading(self, name: str, done: int, total: int) -> None:
-        title = f"Downloading {name}"
-        if title not in self._tasks:
-            self.note(f"{title}. After this it works offline.")
-        self._advance(title, done, total, f"{decimal(done)}/{decimal(total)}")
+        if total and name not in self._announced:
+            self._announced.add(name)
+            self.note(download_notice(name, total))
+        count = f"{decimal(done)}/{decimal(total)}" if total else ""
+        self._advance(f"Downloading {name}", done, total, count)
 
     def _advance(self, title: str, done: int, total: int, count: str) -> None:
         if title not in self._tasks:

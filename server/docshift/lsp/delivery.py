@@ -8,7 +8,8 @@ from docshift.errors import Cancelled, SourceError
 from docshift.lsp.actions import Action
 from docshift.lsp.buffers import Buffer
 from docshift.lsp.job import in_thread
-from docshift.lsp.session import Session, as_message
+from docshift.lsp.protocol import as_message
+from docshift.lsp.session import Session
 from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
 from docshift.writer.drafts import Draft

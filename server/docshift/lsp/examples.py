@@ -7,7 +7,8 @@ from lsprotocol import types
 from docshift.errors import DocshiftError
 from docshift.lsp.buffers import PositionArgument
 from docshift.lsp.job import in_thread
-from docshift.lsp.session import Session, as_message
+from docshift.lsp.protocol import as_message
+from docshift.lsp.session import Session
 from docshift.syntax.encoding import disk_path
 from docshift.writer.docs.compose import EXAMPLES
 from docshift.writer.docs.opener import find_opener, typed_mark

@@ -13,10 +13,13 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from docshift.errors import Cancelled
-from docshift.lsp.protocol import Protocol
+from docshift.lsp.protocol import Protocol, as_message
+from docshift.models.download import download_notice
 from docshift.threads import in_daemon
 
 T = TypeVar("T")
+
+_LARGE_DOWNLOAD = 10**8  # bytes. It gets a message too, since some editors show no progress.
 
 
 def in_thread(work: Callable[[], T]) -> "asyncio.Future[T]":
@@ -34,6 +37,7 @@ class Job:
         self._token: str | None = None
         self._loop = asyncio.get_running_loop()
         self._reported = 0.0
+        self._announced: set[str] = set()  # downloads
         assert isinstance(server.protocol, Protocol)
         self._signals: list[Future[Any]] = [server.protocol.cancellation()]
 
@@ -68,10 +72,17 @@ class Job:
     def downloading(self, name: str, done: int, total: int) -> None:
         """Report a download from any thread."""
         self.check()
-        if time.monotonic() - self._reported > 0.25:
+        first = total > 0 and name not in self._announced
+        if first:
+            self._announced.add(name)
+            if total >= _LARGE_DOWNLOAD:
+                text = as_message(download_notice(name, total))
+                notice = types.ShowMessageParams(types.MessageType.Info, text)
+                self._loop.call_soon_threadsafe(self._server.window_show_message, notice)
+        if first or time.monotonic() - self._reported > 0.25:
             self._reported = time.monotonic()
-            message = f"downloading {name}, {done // 10**6} of {total // 10**6} MB"
-            self._loop.call_soon_threadsafe(self.report, message)
+            count = f", {done // 10**6} of {total // 10**6} MB" if total else ""
+            self._loop.call_soon_threadsafe(self.report, f"downloading {name}{count}")
 
     def report(self, message: str, percent: int | None = None) -> None:
         if self._token:

@@ -36,3 +36,8 @@ class Protocol(LanguageServerProtocol):
     @lsp_method(types.TEXT_DOCUMENT_DID_SAVE)
     def lsp_text_document__did_save(self, params: types.DidSaveTextDocumentParams) -> None:
         self.fm.features[types.TEXT_DOCUMENT_DID_SAVE](params)
+
+
+def as_message(text: str) -> str:
+    """Prefix a message, and keep VS Code from making a link of `[text](target)` in it."""
+    return f"Docshift: {text}".replace("](", "] (")

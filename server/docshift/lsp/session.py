@@ -18,7 +18,7 @@ from docshift.errors import EXPECTED, Cancelled, describe
 from docshift.lsp.buffers import Buffer
 from docshift.lsp.job import Job, in_thread
 from docshift.lsp.prefetch import Prefetcher
-from docshift.lsp.protocol import Protocol
+from docshift.lsp.protocol import Protocol, as_message
 from docshift.lsp.typed_versions import TypedVersions
 from docshift.lsp.workspaces import Workspaces
 from docshift.models.choice import choose_model
@@ -50,15 +50,16 @@ class Session(LanguageServer):
 
     @cached_property
     def engine(self) -> Engine:
-        return Engine(choose_model(), warn=self._warn)
+        warn = partial(self._tell_soon, kind=types.MessageType.Warning)
+        return Engine(choose_model(), warn=warn, note=self._tell_soon)
 
     def status_changed(self) -> None:
         self.protocol.notify("docshift/statusChanged", {})
 
-    def _warn(self, message: str) -> None:
+    def _tell_soon(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         """Tell the user from any thread."""
         assert self.loop, "it is set on initializing"
-        self.loop.call_soon_threadsafe(self.tell, message, types.MessageType.Warning)
+        self.loop.call_soon_threadsafe(self.tell, message, kind)
 
     def locate(self, uri: str) -> tuple[Path, Path]:
         """Give a document's path and workspace root. An untitled one is in the first folder."""
@@ -117,11 +118,6 @@ class Session(LanguageServer):
 
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.window_show_message(types.ShowMessageParams(kind, as_message(message)))
-
-
-def as_message(text: str) -> str:
-    """Prefix a message, and keep VS Code from making a link of `[text](target)` in it."""
-    return f"Docshift: {text}".replace("](", "] (")
 
 
 def _path(uri: str) -> Path | None:

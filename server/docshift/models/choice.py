@@ -13,9 +13,13 @@ from urllib.parse import urlsplit
 from docshift.errors import SettingsError
 from docshift.extras import has_torch
 
-CPU_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+CPU_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"  # the default without CUDA
+LIGHT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"  # for machines with little memory
 GPU_MODEL = "Qwen/Qwen2.5-Coder-1.5B-Instruct"
 ENCODER = "Xenova/all-MiniLM-L6-v2"  # the ONNX export of sentence-transformers' model
+KNOWN_MODELS = (CPU_MODEL, LIGHT_MODEL, GPU_MODEL)
+# The hub commit of each pinned model. Any other model follows its main branch.
+REVISIONS = {CPU_MODEL: "31b70e2e869a7173562077fd711b654946d38674"}
 
 _URL = re.compile(r"(?i)https?://([^/?#\s\[\]]*@)?([\w.-]+|\[[\da-f:.]+\])(:\d*)?([/?]\S*)?")
 
@@ -49,16 +53,25 @@ def choose_model(model: str | None = None, endpoint: str | None = None) -> Model
         return ModelChoice(name, "endpoint", runtime, _threads(), endpoint)
     # A relative folder counts only if it was typed here: it could be the repository's own.
     folder = Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib raises on an unknown user)
-    if folder.is_absolute() or (model and folder.is_dir() and name not in (CPU_MODEL, GPU_MODEL)):
+    if folder.is_absolute() or (model and folder.is_dir() and name not in KNOWN_MODELS):
         name = str(folder.resolve())
-    device = local_device()
-    default = CPU_MODEL if device == "cpu" else GPU_MODEL
+    device = _chosen_device() or ("cuda" if _has_cuda() else "cpu")
+    default = GPU_MODEL if device == "cuda" else CPU_MODEL
     return ModelChoice(name or default, device, runtime, _threads())
 
 
-def local_device() -> str:
+def training_device() -> str:
+    """Training has no int8 path, so unlike writing it takes Apple silicon's GPU unasked."""
+    if device := _chosen_device():
+        return device
+    if sys.platform == "darwin" and platform.machine() == "arm64":
+        return "mps"
+    return "cuda" if _has_cuda() else "cpu"
+
+
+def _chosen_device() -> str | None:
     device = _option("DOCSHIFT_DEVICE", ("auto", "cpu", "cuda", "mps"))
-    return _best_device() if device == "auto" else device
+    return None if device == "auto" else device
 
 
 def _option(variable: str, choices: tuple[str, ...]) -> str:
@@ -78,19 +91,15 @@ def _threads() -> int:
     return min(max(cores // 2, 2), cores, 8)
 
 
-def _best_device() -> str:
+def _has_cuda() -> bool:
     """Find a GPU that the installed torch can use, without the seconds it takes to import it."""
-    if not has_torch():
-        return "cpu"
-    if sys.platform == "darwin":
-        return "mps" if platform.machine() == "arm64" else "cpu"
-    torch = importlib.util.find_spec("torch")
+    torch = importlib.util.find_spec("torch") if has_torch() else None
     if not torch or not torch.origin or not any(Path(torch.origin).parent.glob("lib/*torch_cuda*")):
-        return "cpu"
+        return False
     try:
         driver = ctypes.CDLL("nvcuda.dll" if os.name == "nt" else "libcuda.so.1")
     except OSError:
-        return "cpu"
+        return False
     count = ctypes.c_int()
     usable = driver.cuInit(0) == 0 and driver.cuDeviceGetCount(ctypes.byref(count)) == 0
-    return "cuda" if usable and count.value else "cpu"
+    return usable and count.value > 0

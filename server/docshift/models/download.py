@@ -11,8 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from docshift.errors import Cancelled, ModelError, describe
+from docshift.models.choice import CPU_MODEL, LIGHT_MODEL, REVISIONS
 
-# Called with the model's name, the bytes that have arrived and the bytes expected.
+# Called with the model's name, the bytes that have arrived and the bytes expected. The first
+# call expects 0, as the size is not known yet. The second comes before any weights are requested.
 Progress = Callable[[str, int, int], None]
 
 ENCODER_FILE = "onnx/model_quantized.onnx"
@@ -33,6 +35,14 @@ def no_progress(*_: object) -> None:
 def never_download(*_: object) -> None:
     """Pass this as `progress` to cancel a download before any request is sent."""
     raise Cancelled
+
+
+def download_notice(name: str, total: int) -> str:
+    """Say what is about to be downloaded, and how large it is."""
+    size = f"{total / 1e9:.1f} GB" if total >= 1e9 else f"{total / 1e6:.0f} MB"
+    notice = f"Downloading {name} ({size}). After this it works offline."
+    lighter = f" For a smaller download and less accurate docs, choose the model {LIGHT_MODEL}."
+    return notice + lighter * (name == CPU_MODEL)
 
 
 def locate_with_adapter(name: str, progress: Progress) -> tuple[Path, Path | None]:
@@ -81,7 +91,11 @@ def _snapshot(name: str, patterns: list[str], **options: Any) -> Path:
     from huggingface_hub import snapshot_download
 
     folder = snapshot_download(
-        name, allow_patterns=patterns, ignore_patterns=_OTHER_EXPORTS, **options
+        name,
+        revision=REVISIONS.get(name),
+        allow_patterns=patterns,
+        ignore_patterns=_OTHER_EXPORTS,
+        **options,
     )
     return Path(folder)
 

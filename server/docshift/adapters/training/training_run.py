@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
@@ -16,7 +16,7 @@ from docshift.adapters.training.dataset import Dataset, Sample, dataset_for
 from docshift.adapters.training.evaluation import SampleScore, evaluate
 from docshift.adapters.training.sequences import CHAIN, training_sequences
 from docshift.errors import DocshiftError, ModelError, is_out_of_gpu_memory
-from docshift.models.choice import ModelChoice
+from docshift.models.choice import ModelChoice, training_device
 from docshift.models.interface import never_cancelled
 from docshift.models.process.client import LocalModel
 from docshift.models.runtimes.lora import write_weights
@@ -81,7 +81,8 @@ class TrainingRun:
         from docshift.adapters.training.checkpoint import load_checkpoint, save_checkpoint
         from docshift.adapters.training.loop import Loop
 
-        trainable = lora.load_with_new_adapter(Path(self.model.identity["folder"]), self.choice)
+        choice = replace(self.choice, device=training_device())
+        trainable = lora.load_with_new_adapter(Path(self.model.identity["folder"]), choice)
         state, metadata = load_checkpoint(self.checkpoint)
         docs, keys = doc_digests(self.workspace, self.purpose), {s.key for s in dataset.samples}
         if (

@@ -7,10 +7,11 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import asdict
+from functools import cache
 from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client, Connection
 from pathlib import Path
@@ -33,17 +34,25 @@ _ENVIRONMENT = {
 }
 
 
-def connect(choice: ModelChoice, progress: Progress) -> Model:
+# Tells the user why a request will be slow.
+Note = Callable[[str], None]
+
+
+def print_note(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def connect(choice: ModelChoice, progress: Progress, note: Note = print_note) -> Model:
     """Give the model, after downloading it if this is its first use."""
     if choice.endpoint:
         from docshift.models.endpoint import Endpoint  # `openai` is slow to import.
 
         return Endpoint(choice.endpoint, choice.model)
-    return LocalModel(choice, progress)
+    return LocalModel(choice, progress, note)
 
 
 class LocalModel:
-    def __init__(self, choice: ModelChoice, progress: Progress) -> None:
+    def __init__(self, choice: ModelChoice, progress: Progress, note: Note = print_note) -> None:
         # These come first, so that a model that cannot run is not downloaded.
         if choice.device != "cpu":
             require_torch(f"running a model on {choice.device}")
@@ -53,6 +62,7 @@ class LocalModel:
         self._prefetching = False
         self._prefetched: deque[tuple[object, list[str]]] = deque(maxlen=_MAX_PREFETCHED)
         self._name = choice.model
+        self._note: Note = cache(note)  # once for each message
         self.identity: dict[str, Any] = {
             "folder": str(folder),
             "adapter": "",
@@ -93,7 +103,7 @@ class LocalModel:
 
     def _call(self, call: str, request: dict[str, Any], check: CancelCheck) -> list[str]:
         common = {"call": call, "model": self.identity, "background": self._prefetching}
-        return _call(self._name, common | request, check)
+        return _call(self._name, common | request, check, self._note)
 
 
 class Encoder:
@@ -121,20 +131,28 @@ def _last_modified(folder: Path) -> int:
     return max(file.stat().st_mtime_ns for file in folder.iterdir())
 
 
-def _call(name: str, request: dict[str, Any], check: CancelCheck) -> list[str]:
+def _call(
+    name: str, request: dict[str, Any], check: CancelCheck, note: Note = print_note
+) -> list[str]:
     """Send a request, and retry once if the process dies. Closing the connection cancels it."""
     for _ in range(2):
         with suppress(EOFError, ConnectionError), _connect_to_process(check) as connection:
             send(connection, request)
-            while not connection.poll(0.05):
-                check()
-            reply = receive(connection)
+            while "converting" in (reply := _next_reply(connection, check)):
+                note(f"Converting {name} to int8. This is done once, and may take a few minutes.")
             if "needs_torch" in reply:  # The process may belong to another install than this one.
                 raise MissingTorch(f"{name}: {reply['needs_torch']}")
             if "error" in reply:
                 raise ModelError(f"{name}: {reply['error']}")
             return list(reply["result"])
     raise ModelError(f"{name}: the model process stopped twice; see {process_file('log')}")
+
+
+def _next_reply(connection: Connection, check: CancelCheck) -> dict[str, Any]:
+    """Wait without a time limit: loading a model takes as long as the machine needs."""
+    while not connection.poll(0.05):
+        check()
+    return receive(connection)
 
 
 def _connect_to_process(check: CancelCheck) -> Connection:

@@ -20,7 +20,7 @@ from docshift.models.process.address import receive, send
 from docshift.models.process.priority_lock import PriorityLock
 from docshift.models.runtimes.batched import BatchedRuntime
 from docshift.models.runtimes.lora import is_plain_lora
-from docshift.models.runtimes.onnx.decoder import Int8Decoder
+from docshift.models.runtimes.onnx.decoder import Int8Decoder, is_converted
 from docshift.models.runtimes.onnx.encoder import SentenceEncoder
 from docshift.models.runtimes.weights import Shape, is_plain_llama
 
@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_LARGE_WEIGHTS = 10**9  # bytes. Smaller models are converted in seconds.
+
 
 class Host:
     """Holds one base model and one encoder, and serves one request at a time."""
@@ -39,6 +41,7 @@ class Host:
         self.last_used = time.monotonic()
         self.lock = PriorityLock()
         self._model: tuple[object, Runtime] | None = None
+        self._last_loaded: Path | None = None  # a model's folder
         self._adapter: object = None  # the one in use, and when it last changed
         self._too_large: set[str] = set()  # model folders that did not fit on the GPU
         self._encoder: SentenceEncoder | None = None
@@ -51,6 +54,8 @@ class Host:
         with connection, suppress(Cancelled, EOFError, ConnectionError):
             request = receive(connection)
             try:
+                if "model" in request and self._awaits_long_conversion(request["model"]):
+                    send(connection, {"converting": True})
                 work = self._fill if request["call"] == "fill" else self._embed
                 reply: dict[str, Any] = {"result": work(request, check)}
             except Cancelled:
@@ -76,6 +81,17 @@ class Host:
             self._model = None
             _free_gpu_memory(wanted["device"])
         return work(self._runtime(wanted | {"device": "cpu"}))
+
+    def _awaits_long_conversion(self, wanted: dict[str, Any]) -> bool:
+        """Whether a request must wait for a large model's conversion, its own or another's."""
+        folder = Path(wanted["folder"])
+        return (
+            folder != self._last_loaded
+            and (wanted["device"], wanted["runtime"]) == ("cpu", "auto")
+            and sum(file.stat().st_size for file in folder.glob("*.safetensors")) > _LARGE_WEIGHTS
+            and is_plain_llama(folder)
+            and not is_converted(folder)
+        )
 
     def _fill(self, request: dict[str, Any], check: CancelCheck) -> list[str]:
         prefix, slots = request["prefix"], [Slot(**slot) for slot in request["slots"]]
@@ -110,6 +126,7 @@ class Host:
         if self._model is None or self._model[0] != (base, wanted["stamp"], permanent):
             self._model = self._adapter = None  # Free the old one first.
             self._model = (base, wanted["stamp"], permanent), _load(*base)
+            self._last_loaded = base[0]
         if self._adapter != state:
             self._adapter = None  # If `use` fails, no adapter counts as loaded.
             self._model[1].use(adapter)

@@ -1,5 +1,6 @@
 """The decoder for a CPU: the int8 graph in ONNX Runtime, converted on first use."""
 
+import os
 import shutil
 from functools import partial
 from pathlib import Path
@@ -84,12 +85,22 @@ class Int8Decoder:
                 self._binding.bind_output(f"present.{number}", *place)
 
 
-def _converted(folder: Path, shape: Shape, adaptable: range) -> Path:
+def is_converted(folder: Path) -> bool:
+    return _conversion_folder(folder, adapted_layers(Shape.of(folder).layers)).exists()
+
+
+def _conversion_folder(folder: Path, adaptable: range) -> Path:
     files = sorted(folder.glob("*.*"))
     stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    store = cache_folder("converted")
-    target = store / digest(repr((RUNTIME_VERSION, stamps, adaptable)))
-    if not target.exists():
+    return cache_folder("converted") / digest(repr((RUNTIME_VERSION, stamps, adaptable)))
+
+
+def _converted(folder: Path, shape: Shape, adaptable: range) -> Path:
+    target = _conversion_folder(folder, adaptable)
+    store = target.parent
+    if target.exists():
+        os.utime(target)  # The least recently used conversion is deleted first.
+    else:
         # `onnx` is slow to import, and only conversion needs it.
         from docshift.models.runtimes.onnx.graph import write_graph
 
