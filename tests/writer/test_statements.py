@@ -9,6 +9,7 @@ FUNCTIONS = {
     "python": "class Cart:\n def f(self, size, mode, items: list[int]):\n  %s",
     "javascript": "function f(user, items) { %s }",
     "java": "class Cart { Object f(String id, char sign) { %s } }",
+    "php": "<?php function f(array $copy, array &$shared) { %s }",
     "go": "package a\nfunc F(c *gin.Context, name string) error { %s }",
 }
 
@@ -38,6 +39,9 @@ def read(language, body):
             "if mode == 1: return 1\nif size < 0: raise E",
             "If `mode` is not 1 and `size` is negative.",
         ),
+        ("if not items: return\nif size < 0: raise E", "If `size` is negative."),
+        ("if mode: return\nif size < 0: raise E", "If `mode` is not set and `size` is negative."),
+        ("try: return self.all[mode]\nexcept KeyError: raise E", "If `mode` is not in `all`."),
         ("if odd(size): return 1\nraise E", ""),
         ("if size < 0: raise F\nraise E", "If `size` is not negative."),
         ("try: return parse(mode)\nexcept F: raise E", "If `parse` raises `F`."),
@@ -60,6 +64,9 @@ def test_a_raises_entry_covers_every_site_or_is_left_to_the_model(body, expected
         ("for item in items:\n if item: return False\nreturn True", ""),
         ("self.size = size\nreturn self", "This instance, for chaining."),
         ("return size or mode", ""),
+        ("return self == mode", "True if `mode` equals the cart."),
+        ("return Mode.FAST == mode", "True if `mode` is `Mode.FAST`."),
+        ("try: return size > 0\nexcept E: return False", ""),
     ],
 )
 def test_a_returns_entry(body, expected):
@@ -86,6 +93,8 @@ def test_a_special_result(body, expected):
         ("python", "log(size)\nif not items: return\nsend(items)", []),
         ("python", "items.sort()", ["Changes `items` in place."]),
         ("python", "self.total += size\nself.log.append(size)", ["Updates `total` and `log`."]),
+        ("python", "if odd(size): return\nself.total = size", []),
+        ("php", "$copy['a'] = 1; $shared['a'] = 1;", ["Changes `$shared` in place."]),
         ("python", "self.session.add(size)", []),
         ("javascript", "if (user.isAdmin) { send() }", ["Does nothing if `user` is not an admin."]),
         ("javascript", "return () => items.push(user)", []),

@@ -1,5 +1,6 @@
 """Say when a function takes some of its exits, from the conditions around and before them."""
 
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -9,13 +10,14 @@ from docshift.analysis.facts import Condition, Exit, Facts
 _MAX_SITES = 3
 _MAX_EXITS = 40  # Each exit is compared with those before it.
 _MAX_WORDS = 26
+_ABSENCE = re.compile(r"(?<! not) (None|null|nil|undefined|empty|not set|not found)$|^no ")
 
 
 def when(sites: Sequence[Exit], facts: Facts, exact: bool = False) -> str:
     """Give one clause that covers all the sites, or nothing if any of them has no plain clause.
 
-    An earlier guard that fails takes precedence without being mentioned. So does one that returns
-    nothing or false, unless the clause must be `exact`. An earlier real result is always ruled out.
+    An earlier guard that fails takes precedence without being mentioned. So does one that gives
+    nothing for a missing value, unless the clause must be `exact`. Any other is ruled out in words.
     """
     clauses = list(dict.fromkeys(_when_at(site, sites, facts, exact) for site in sites))
     said = joined(clauses, "or")
@@ -41,7 +43,7 @@ def _when_at(site: Exit, sites: Sequence[Exit], facts: Facts, exact: bool) -> st
         theirs, ours = earlier.conditions[shared:], site.conditions[shared:]
         is_same = any(earlier is each for each in sites) and not (exact and earlier.clause)
         is_failure = earlier.kind == "raise" or earlier.status >= 400 or earlier.shape == "error"
-        gives_up = not exact and (earlier.shape in ("none", "empty", "false") or not earlier.value)
+        gives_up = not exact and _gives_up(earlier)
         if theirs and ours and _are_branches(theirs[0], ours[0]):
             # "If a, or if not a and b" is "if a or b".
             if len(theirs) == 1 and len(ours) > 1 and (is_same or is_failure) and ours[0] in needed:
@@ -56,6 +58,12 @@ def _when_at(site: Exit, sites: Sequence[Exit], facts: Facts, exact: bool) -> st
     own = [site.clause] if exact and site.clause else []
     clauses = [*escapes, *(each.clause for each in needed), *own]
     return joined(clauses or failures, "and")
+
+
+def _gives_up(exit_: Exit) -> bool:
+    """Whether an exit gives nothing because something is missing, as in `if not items: return`."""
+    is_nothing = exit_.shape in ("none", "empty", "false") or not exit_.value
+    return is_nothing and any(_ABSENCE.search(each.clause) for each in exit_.conditions[-1:])
 
 
 def _shared(first: Sequence[Condition], second: Sequence[Condition]) -> int:

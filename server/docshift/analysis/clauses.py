@@ -63,7 +63,11 @@ def caught_clause(handler: Node, parsed: Parsed, symbol: Symbol) -> str:
     is_filtered = any("filter" in each.type for each in head)
     if is_filtered or len(types) > 3 or (not types and not is_untyped and written.strip()):
         return ""
-    callee = _only_callee(handler, Terms(parsed.language, symbol))
+    terms, step = Terms(parsed.language, symbol), _only_step(handler)
+    is_lookup = step and step.kind == "index" and types == ["KeyError"]
+    if step and step.of and is_lookup and (said := member_of(step.operands[0], step.of, terms)[1]):
+        return said
+    callee = terms.callee(step) if step and step.kind == "call" else ""
     if is_untyped or not types or _CATCH_ALLS & set(types):
         return f"{callee} fails" if callee else "an error occurs" * _guards_all(handler, symbol)
     names = listed((f"`{name}`" for name in types), "or")
@@ -146,11 +150,11 @@ def _code(nodes: list[Node]) -> str:
     return " ".join(map(text, nodes))
 
 
-def _only_callee(handler: Node, terms: Terms) -> str:
-    """Name the call that a handler guards, if the guarded code is that call and no more."""
+def _only_step(handler: Node) -> Expression | None:
+    """Give the call or the indexing that a handler guards, if there is no other."""
     body = handler.parent.child_by_field_name("body") if handler.parent else None
     if body is None or len(parts(body)) != 1 or body.end_byte - body.start_byte > _MAX_BYTES:
-        return ""
-    inside = [each for each in map(read, descendants(body)) if each.kind in ("call", "index")]
-    steps = list({each.node.id: each for each in inside}.values())
-    return terms.callee(steps[0]) if len(steps) == 1 and steps[0].kind == "call" else ""
+        return None
+    inside = map(read, descendants(body))
+    steps = {each.node.id: each for each in inside if each.kind in ("call", "index")}
+    return steps.popitem()[1] if len(steps) == 1 else None

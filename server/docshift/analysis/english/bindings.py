@@ -1,7 +1,7 @@
 """Find the assignment that gave a variable the value which it has at some point."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -42,13 +42,22 @@ class Bindings:
     """The assignments in one function, by the code of their targets."""
 
     def __init__(self, function: Node) -> None:
-        self._function = function
         self._all: dict[str, list[Binding]] = defaultdict(list)
         self._changed: dict[str, int] = {}
+        self._blocks: dict[Node, Node] = {}  # the innermost around each binding
+        self._loops: list[Node] = []
+        blocks = [function]
         for node in descendants(function.child_by_field_name("body") or function):
+            while blocks[1:] and not _holds(blocks[-1], node):
+                blocks.pop()
+            if _LOOPS.fullmatch(node.type):
+                self._loops.append(node)
             if node.type in _ASSIGNS or _REBINDS.fullmatch(node.type):
                 for target, binding in _bound_by(node):
                     self._all[target].append(binding)
+                    self._blocks[binding.node] = blocks[-1]
+            elif _BLOCKS.fullmatch(node.type):
+                blocks.append(node)
             elif node.type == "expression_statement" and (call := _MUTATOR.match(text(node)[:80])):
                 self._changed.setdefault(call[1], node.end_byte)
         for bindings in self._all.values():
@@ -59,7 +68,9 @@ class Bindings:
 
     def may_have_changed(self, use: Node) -> bool:
         """Whether a parameter or field may no longer be what it was when the call began."""
-        code, loop = text(use), self._outermost_loop(use, None)
+        if (code := text(use)) not in self._all and code not in self._changed:
+            return False
+        loop = self._outermost_loop(use, 0)
         point = loop.end_byte if loop else use.start_byte
         first = _end(self._all[code][0]) if code in self._all else point + 1
         return min(first, self._changed.get(code, first)) <= point
@@ -71,21 +82,18 @@ class Bindings:
         if not count or self._changed.get(text(use), use.end_byte) <= use.start_byte:
             return None
         nearest = bindings[count - 1]
-        loop = self._outermost_loop(use, nearest.node)
+        loop = self._outermost_loop(use, _end(nearest))
         if loop and count < len(bindings) and _end(bindings[count]) <= loop.end_byte:
             return None
-        block = next((n for n in self._around(nearest.node) if _BLOCKS.fullmatch(n.type)), None)
-        return nearest if count == 1 or block is None or _holds(block, use) else None
+        return nearest if count == 1 or _holds(self._blocks[nearest.node], use) else None
 
-    def _around(self, node: Node) -> Iterator[Node]:
-        outer = node.parent
-        while outer is not None and outer != self._function:
-            yield outer
-            outer = outer.parent
-
-    def _outermost_loop(self, node: Node, without: Node | None) -> Node | None:
-        loops = [each for each in self._around(node) if _LOOPS.fullmatch(each.type)]
-        return next((n for n in reversed(loops) if not (without and _holds(n, without))), None)
+    def _outermost_loop(self, use: Node, start: int) -> Node | None:
+        """Find the outermost loop around a node, of those that begin after an offset."""
+        first, last = (
+            bisect_left(self._loops, at, key=lambda loop: loop.start_byte)
+            for at in (start, use.start_byte)
+        )
+        return next((loop for loop in self._loops[first:last] if _holds(loop, use)), None)
 
 
 def descendants(root: Node) -> Iterator[Node]:

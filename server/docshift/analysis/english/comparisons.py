@@ -24,7 +24,8 @@ def compared(sign: str, left: Expression, right: Expression, terms: Terms) -> Cl
         return instance_of(left, right, terms)
     if sign not in ("==", "===", "is", "<", ">"):
         return UNSAID
-    if left.kind in _LITERALS or terms.is_self(left):
+    is_reversed = _is_constant(left, terms) and not _is_constant(right, terms)
+    if is_reversed or terms.is_self(left):
         sign, left, right = _MIRRORED.get(sign, sign), right, left
     value = terms.followed(left)
     if right.kind == "number" and (claim := _count(sign, value, right.name, terms)):
@@ -47,9 +48,9 @@ def compared(sign: str, left: Expression, right: Expression, terms: Terms) -> Cl
         if right.name in ('""', "''"):
             return empty(left, terms)
         return be(subject, "zero" if _is_zero(other) else other)
-    if terms.is_self(right):
+    if terms.is_self(right) and (sign != "==" or not terms.language.wording.falsy):
         return be(subject, "this instance")
-    if sign == "is" or re.search(r"[A-Z_]{3}`$", other) or (right.of and terms.is_module(right.of)):
+    if sign == "is" or _is_constant(right, terms):
         return be(subject, other)
     same = does(subject, "equal", other)[0]
     return same, same and f"{subject} differs from {other}"
@@ -65,6 +66,14 @@ def failure(error: Expression, terms: Terms) -> str:
         is_error = re.fullmatch(names, error.name) and terms.language.results.errors_as_results
         call = terms.source(error) if is_error else None
     return terms.callee(call) if call else ""
+
+
+def _is_constant(value: Expression, terms: Terms) -> bool:
+    if value.kind == "member" and value.of and terms.is_module(value.of):
+        return value.name[:1].isupper()
+    return value.kind in _LITERALS or (
+        len(value.name) > 1 and value.name.isupper() and not value.of
+    )
 
 
 def _is_zero(number: str) -> bool:

@@ -20,7 +20,9 @@ _QUOTED = re.compile(r"`[^`]*`")
 
 def with_article(noun: str) -> str:
     word = noun.lstrip("`")
-    vowel = re.match(r"(?i:[aeio]|u(?!s[ea]|ni[ctqvo]|ri|rl|ui|t[fi]))|[FHLMNRSX][A-Z]|X", word)
+    vowel = re.match(
+        r"(?i:[aeio]|u(?!s[ea]|ni[ctqvo]|ri|rl|ui|t[fi])|ht[tm])|[FHLMNRSX][A-Z]|X", word
+    )
     return f"{'an' if vowel else 'a'} {noun}"
 
 

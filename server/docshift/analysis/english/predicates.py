@@ -118,6 +118,8 @@ def answer(call: Expression, terms: Terms) -> Claim:
     if subject and name in ("ispresent", "isempty") and any(claim := found(subject, terms)):
         return claim if name == "ispresent" else opposite(claim)
     noun = terms.noun(subject)
+    if call.name == "isset":
+        return be(noun, "set")
     if subject and name in ("isempty", "empty") and any(claim := empty(subject, terms)) and call.of:
         return claim
     state = re.sub(r"^is ?(not )?", "", said)

@@ -7,6 +7,7 @@ from docshift.analysis.english.phrases import listed
 from docshift.analysis.english.terms import self_names
 from docshift.analysis.facts import Change, Facts
 from docshift.analysis.words import stems, words
+from docshift.syntax.nodes import field_text
 from docshift.syntax.symbols import Symbol
 
 # Parameters that exist to be written to.
@@ -14,7 +15,10 @@ _SINKS = re.compile(r"c|ctx|context|w|out|output|res|response|builder|sb|accum|b
 # Objects whose `add` or `update` changes something other than themselves.
 _SERVICES = re.compile(r"(?i).*(mapper|repo|repository|service|dao|client|session|db|tx|manager)")
 # A name that opens with one of these already says that the function writes.
-_WRITERS = re.compile(r"set|init|reset|update|clear|with|add|append|put|remove|delete|register")
+_WRITERS = re.compile(
+    r"set|init(ialize)?|reset|update|clear|with|add|append|push|put|pop|remove|delete|register"
+    r"|destroy|dispose|close"
+)
 
 
 def effects(facts: Facts, symbol: Symbol) -> Iterator[str]:
@@ -26,17 +30,19 @@ def effects(facts: Facts, symbol: Symbol) -> Iterator[str]:
     changes = [
         each for each in facts.changes if each.target not in others and _is_seen(each, symbol)
     ]
+    may_stop = any(e.kind == "return" and e.shape != "error" and e.conditions for e in facts.exits)
     arguments: dict[str, bool] = {}
     for change in changes:
         if change.owner == "param" and not _SINKS.fullmatch(name := _name(change, symbol)):
-            arguments[name] = arguments.get(name, False) or not change.conditions
+            arguments[name] = arguments.get(name, False) or not (change.conditions or may_stop)
     if 0 < len(arguments) <= 2:
         verb = "Changes" if all(arguments.values()) else "May change"
         yield f"{verb} {listed((f'`{name}`' for name in arguments), 'and')} in place."
 
-    fields = list(
-        dict.fromkeys(_name(c, symbol) for c in changes if c.owner == "self" and not c.conditions)
-    )
+    writes = [each for each in changes if each.owner == "self"]
+    fields = list(dict.fromkeys(_name(each, symbol) for each in writes))
+    if may_stop or set(fields) != {_name(each, symbol) for each in writes if not each.conditions}:
+        return
     is_implied = symbol.kind in ("constructor", "setter") or _WRITERS.fullmatch(
         "".join(words(symbol.name)[:1])
     )
@@ -54,4 +60,8 @@ def _name(change: Change, symbol: Symbol) -> str:
 
 def _is_seen(change: Change, symbol: Symbol) -> bool:
     is_later = any(each.kind == "callback" for each in change.conditions)
-    return not is_later and not _SERVICES.fullmatch(_name(change, symbol))
+    name, signature = _name(change, symbol), field_text(symbol.node, "parameters")
+    # PHP copies an array unless it is taken by reference, and `*args` is a new list.
+    is_array = name.startswith("$") and "->" not in change.target and f"&{name}" not in signature
+    is_copy = change.owner == "param" and (is_array or f"*{name}" in signature)
+    return not (is_later or is_copy or _SERVICES.fullmatch(name))

@@ -45,7 +45,11 @@ def returned(facts: Facts, symbol: Symbol, language: Language) -> str:
         is_fluent = not re.match(r"__|(get|to|as|clone|copy|iterator|unwrap)", symbol.name.lower())
         return "This instance, for chaining." if is_fluent else "This instance."
     if shapes in ({"true"}, {"false"}):
-        return f"Always {returns[0].value}." if len(facts.exits) == 1 else ""
+        # A base class's constant is only a default, which its doc should not promise.
+        return f"Always {returns[0].value}." if len(facts.exits) == 1 and symbol.bases else ""
+    # A handler may overrule a test, and a write may make it read as the state after the call.
+    if facts.changes or any(c.kind == "catch" for each in returns for c in each.conditions):
+        return ""
     if not all(each.shape in ("true", "false") or each.clause for each in returns):
         return ""
     if not shapes <= set(_BOOLEANS) and "bool" not in symbol.return_type.lower():
@@ -105,8 +109,8 @@ def _special_results(facts: Facts, symbol: Symbol, language: Language) -> dict[s
 def _stand_in(exit_: Exit, symbol: Symbol, language: Language) -> str:
     value, wording = exit_.value, language.wording
     if exit_.shape == "none" and "," not in value and symbol.return_type != "error":
-        # Without a declared type, JavaScript's `return f()` is as often a way to stop early.
-        is_meant = not wording.no_value or symbol.return_type
+        # In JavaScript and Ruby, a function that is called for its effect often returns by chance.
+        is_meant = symbol.return_type or not (wording.no_value or language.results.implicit_return)
         return value or ((wording.no_value or wording.null) if is_meant else "")
     if value == "-1":
         return value
