@@ -64,6 +64,7 @@ def test_a_raises_entry_covers_every_site_or_is_left_to_the_model(body, expected
         ("for item in items:\n if item: return False\nreturn True", ""),
         ("self.size = size\nreturn self", "This instance, for chaining."),
         ("return size or mode", ""),
+        ("self.advance()\nreturn self.next is not None", ""),
         ("return self == mode", "True if `mode` equals the cart."),
         ("return Mode.FAST == mode", "True if `mode` is `Mode.FAST`."),
         ("try: return size > 0\nexcept E: return False", ""),
@@ -95,6 +96,12 @@ def test_a_special_result(body, expected):
         ("python", "self.total += size\nself.log.append(size)", ["Updates `total` and `log`."]),
         ("python", "if odd(size): return\nself.total = size", []),
         ("php", "$copy['a'] = 1; $shared['a'] = 1;", ["Changes `$shared` in place."]),
+        (
+            "go",
+            "if err := Find(name); err != nil { c.JSON(http.StatusNotFound, err); return }; "
+            "c.JSON(http.StatusCreated, name)",
+            ["Responds with 404 if `Find` fails.", "Responds with 201 on success."],
+        ),
         ("python", "self.session.add(size)", []),
         ("javascript", "if (user.isAdmin) { send() }", ["Does nothing if `user` is not an admin."]),
         ("javascript", "return () => items.push(user)", []),

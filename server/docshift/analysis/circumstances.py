@@ -56,7 +56,8 @@ def _when_at(site: Exit, sites: Sequence[Exit], facts: Facts, exact: bool) -> st
         escape = joined((each.opposite for each in theirs), "or")
         (failures if is_failure and not needed else escapes).append(escape)
     own = [site.clause] if exact and site.clause else []
-    clauses = [*escapes, *(each.clause for each in needed), *own]
+    caught = [each.clause for each in needed if each.kind == "catch"]
+    clauses = [*caught, *escapes, *(each.clause for each in needed), *own]
     return joined(clauses or failures, "and")
 
 

@@ -62,7 +62,7 @@ def joined(clauses: Iterable[str], word: Literal["and", "or"]) -> str:
         if choices != items[-1:] or _has(choices[0], "and|either"):
             return ""
         items[-1] = f"either {choices[0]}"
-    is_nested = any(_has(item, "and|but|or" if word == "or" else "n?or") for item in items)
+    is_nested = any(_has(item, "and|but|or" if word == "or" else "and|n?or") for item in items)
     return f", {word} ".join(items) if is_nested else listed(items, word)
 
 

@@ -145,7 +145,7 @@ def _relation(name: str, left: Expression | None, right: Expression, terms: Term
         return member_of(right, left, terms)
     subject = terms.noun(left)
     what = terms.choices(right) if right.kind == "list" else terms.noun(right)
-    if name == "hasattr" and subject and right.kind == "string":
+    if name == "hasattr" and subject and re.match(r"""["'](__|[a-z])""", right.name):
         what = f"`{right.name[1:-1]}` attribute"
         return f"{subject} has {with_article(what)}", f"{subject} has no {what}"
     if left and left.kind == "string" and _VERBS.get(name) == "equal":

@@ -50,6 +50,8 @@ def returned(facts: Facts, symbol: Symbol, language: Language) -> str:
     # A handler may overrule a test, and a write may make it read as the state after the call.
     if facts.changes or any(c.kind == "catch" for each in returns for c in each.conditions):
         return ""
+    if _calls_own_method_first(facts):
+        return ""
     if not all(each.shape in ("true", "false") or each.clause for each in returns):
         return ""
     if not shapes <= set(_BOOLEANS) and "bool" not in symbol.return_type.lower():
@@ -95,6 +97,14 @@ def _last_name(type_name: str) -> str:
 
 def _returns(facts: Facts) -> list[Exit]:
     return [each for each in facts.exits if each.kind == "return"]
+
+
+def _calls_own_method_first(facts: Facts) -> bool:
+    """Whether a call outside the tests may change the fields that they read."""
+    tests = [each.value for each in facts.exits]
+    tested = " ".join(tests + [c.code for each in facts.exits for c in each.conditions])
+    own = (call for call in facts.calls if call.receiver in ("", "self", "this", "$this"))
+    return any(call.name not in tested for call in own)
 
 
 def _special_results(facts: Facts, symbol: Symbol, language: Language) -> dict[str, list[Exit]]:
