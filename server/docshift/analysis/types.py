@@ -35,7 +35,7 @@ def is_same(documented: str, declared: str) -> bool:
 
 def is_different(documented: str, declared: str) -> bool:
     """Whether a doc gives another type. Prose does not, and nor does `list` for `list[int]`."""
-    in_doc, in_code = _outermost(documented), _outermost(declared)
+    in_doc, in_code = outermost(documented), outermost(declared)
     either_is_bare = set(names_in(documented)) == in_doc or set(names_in(declared)) == in_code
     only_detail_differs = in_doc == in_code and either_is_bare
     return not only_detail_differs and not re.search(r"\w \w", documented.replace(" or ", "|"))
@@ -47,11 +47,11 @@ def _with_int_as_float(names: list[str]) -> set[str]:
 
 def is_plain(type_: str) -> bool:
     """Whether a type is one of the basic ones, such as `str` or `list[int]`."""
-    return set() < _outermost(type_) <= _PLAIN
+    return set() < outermost(type_) <= _PLAIN
 
 
 def contradicts(documented: str, declared: str) -> bool:
-    in_doc, in_code = _outermost(documented), _outermost(declared)
+    in_doc, in_code = outermost(documented), outermost(declared)
     if not (in_doc and in_code and in_doc | in_code <= _PLAIN):
         return False
     return not in_doc & in_code and not any(
@@ -63,7 +63,7 @@ def is_void(type_: str) -> bool:
     return bool(_VOID.fullmatch(type_))
 
 
-def _outermost(type_: str) -> set[str]:
+def outermost(type_: str) -> set[str]:
     """Name a type without its arguments: `list[int] | str` gives `list` and `str`."""
     text = re.sub(r"(?:\w+\.)?(?:Optional|Union)\[(.*)\]", r"\1", type_[:400])
     text = re.sub(r"(?:\([^()]*\)|[\w.]+(?:<.*>)?)(?:\[\])+", "list", text).partition(" of ")[0]

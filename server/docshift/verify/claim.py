@@ -13,12 +13,18 @@ from docshift.verify.vocabulary import root
 Fault = tuple[str, int] | None
 
 _CODE = re.compile(
-    r"(?::[\w:]+:)?`+[^`]+`+|\{@\w+ [^}]+\}|<(code|c)>.*?</\1>|</?\w[^<>]*>|https?://\S+"
+    r"(?::[\w:]+:)?`+[^`]+`+|\{@\w+ [^}]+\}|<(code|c)>.*?</\1>|</?\w[^<>]*>|https?://[^\s)]+"
     r"|(?<!\w)\"[^\"]*\"|(?<!\w)'[^']*'(?!\w)|\b\w*(?:_|[a-z][A-Z]|\w\.\w)[\w.]*\b"
 )
 _LITERAL = re.compile(
     r"(?i)(?:\W|@code|code>)*\b(true|false|none|null|nil|undefined)\b(?:\W|code>)*"
 )
+
+_RETURNS = re.compile(
+    r"(?:^\s*(?:this \w+ |it )?(?:will )?|\b(?:and|then|or|otherwise|but) |[,;] )"
+    r"(?P<verb>return(?:s|ing)?)\b(?! (?:values?|types?|statements?|codes?|to|from)\b):?\s*"
+)
+_GIVES = re.compile(r"\s*(?:get|calculate|compute|find|retrieve|fetch)s?\s+")
 
 
 @dataclass(eq=False)
@@ -53,6 +59,23 @@ class Claim:
         name = entry_name(self.entry).rpartition(".")[2].lstrip("*$&")
         every = (each for param in params for each in (param, *param.children))
         return next((each for each in every if each.name.lstrip("$") == name), None)
+
+    @cached_property
+    def returns(self) -> re.Match[str] | None:
+        """The verb "returns" in a summary or a result's entry, said of the function."""
+        is_about_result = self.subject.is_function and self.section in ("summary", "returns")
+        return _RETURNS.search(self.prose) if is_about_result else None
+
+    @cached_property
+    def result_start(self) -> int | None:
+        """The offset of the words that say what the function returns, if there are any."""
+        if self.section == "returns":
+            return opening.end() if (opening := _RETURNS.match(self.prose)) else 0
+        if self.returns:
+            return self.returns.end()
+        gives = self.section == "summary" and self.subject.is_function
+        found = _GIVES.match(self.prose) if gives and self.subject.symbol.returns else None
+        return found.end() if found else None
 
     def find(self, pattern: str, start: int = 0) -> re.Match[str] | None:
         return re.compile(pattern).search(self.prose, start)

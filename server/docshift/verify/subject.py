@@ -8,11 +8,12 @@ from tree_sitter import Node
 
 from docshift.analysis.evidence import Definition, Evidence
 from docshift.analysis.facts import Exit, Facts
+from docshift.analysis.words import words
 from docshift.syntax.language import Language
 from docshift.syntax.nodes import text
 from docshift.syntax.symbols import Symbol
 from docshift.verify.sentences import Tokens
-from docshift.verify.vocabulary import roots
+from docshift.verify.vocabulary import root, roots
 
 _IDENTIFIER = re.compile(r"identifier|constant|variable$|^name$|symbol$")
 _CONSTANT = re.compile(r"\b([A-Za-z_]\w*)(?: ?:[^=\n]{1,60})? *=(?![=>]) *([^\n]{1,200})")
@@ -40,6 +41,16 @@ class Subject:
     @cached_property
     def results(self) -> list[Exit]:
         return [each for each in self.facts.exits if each.kind == "return"]
+
+    @cached_property
+    def all_exits(self) -> list[Exit]:
+        """Its own exits and those of its delegates."""
+        return [*self.facts.exits, *(each for d in self.delegates for each in d.facts.exits)]
+
+    @cached_property
+    def name_roots(self) -> list[str]:
+        """The words of its name, in which `unFollow` is one."""
+        return list(map(root, re.sub(r"\bun ", "un", " ".join(words(self.symbol.name))).split()))
 
     @cached_property
     def code(self) -> str:

@@ -5,11 +5,21 @@ from dataclasses import dataclass
 
 from docshift.comments.doc import Entry
 from docshift.verify.claim import Claim, Fault
-from docshift.verify.rules import form, names
+from docshift.verify.rules import (
+    absence,
+    conditions,
+    direction,
+    exceptions,
+    form,
+    names,
+    parameters,
+    results,
+)
 from docshift.verify.subject import Subject
 
 RULES: dict[str, Callable[[Claim], Fault]] = {
     "code": form.code,
+    "placeholder": form.placeholder,
     "chat": form.chat,
     "bare-type": form.bare_type,
     "fragment": form.fragment,
@@ -20,6 +30,36 @@ RULES: dict[str, Callable[[Claim], Fault]] = {
     "unknown-number": names.unknown_number,
     "unknown-count": names.unknown_count,
     "unknown-unit": names.unknown_unit,
+    "unknown-status": names.unknown_status,
+    "no-result": results.no_result,
+    "result-kind": results.result_kind,
+    "one-as-many": results.one_as_many,
+    "not-boolean": results.not_boolean,
+    "not-a-test": results.not_a_test,
+    "only-error": results.only_error,
+    "markup-as-data": results.markup_as_data,
+    "copy-or-self": results.copy_or_self,
+    "no-error": results.no_error,
+    "swapped-literal": results.swapped_literal,
+    "never-null": absence.never_null,
+    "wrong-null": absence.wrong_null,
+    "can-be-null": absence.can_be_null,
+    "never-empty": absence.never_empty,
+    "param-kind": parameters.param_kind,
+    "wrong-default": parameters.wrong_default,
+    "not-optional": parameters.not_optional,
+    "no-such-param": parameters.no_such_param,
+    "never-raises": exceptions.never_raises,
+    "unrelated-condition": exceptions.unrelated_condition,
+    "reversed-condition": exceptions.reversed_condition,
+    "opposite": direction.opposite,
+    "opposite-verb": direction.opposite_verb,
+    "other-action": direction.other_action,
+    "conversion": direction.conversion,
+    "no-branch": conditions.no_branch,
+    "negation": conditions.negation,
+    "without": conditions.without,
+    "comparison": conditions.comparison,
 }
 
 

@@ -43,6 +43,7 @@ represent result return same set should since single so some specific specified 
 than that the their them then there these they this those through throw to true type undefined under
 unless until up upon use value via was were what when where whether which while who whose will
 with within without would yet yield
+array dictionary item two
 """)
 
 # A word supports every other word of each group that it is in.

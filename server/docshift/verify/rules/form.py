@@ -2,6 +2,7 @@
 
 import re
 
+from docshift.comments.placeholders import is_placeholder
 from docshift.verify.claim import Claim, Fault
 from docshift.verify.sentences import is_like_itself
 
@@ -30,11 +31,15 @@ def code(claim: Claim) -> Fault:
     return ("It is code, not a sentence.", 0) if _CODE.match(claim.text) else None
 
 
+def placeholder(claim: Claim) -> Fault:
+    return ("It is only a placeholder.", 0) if is_placeholder(claim.text) else None
+
+
 def fragment(claim: Claim) -> Fault:
     text = claim.text
     if not re.search(r"\w", text):
         return "It has no words.", 0
-    if text.count("`") % 2:
+    if "`" in re.sub(r"(`+).+?\1", "", text):
         return "It stops inside a code span.", text.rfind("`")
     if claim.prose.count("(") > claim.prose.count(")") + claim.prose.count("]"):
         return "It stops inside parentheses.", claim.prose.rfind("(")

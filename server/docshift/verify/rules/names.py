@@ -4,6 +4,7 @@ import re
 from http import HTTPStatus
 
 from docshift.analysis.spelling import folded
+from docshift.analysis.words import words
 from docshift.verify.claim import Claim, Fault
 from docshift.verify.sentences import Tokens, mentioned_names, mentioned_numbers
 from docshift.verify.subject import Subject
@@ -19,7 +20,10 @@ _NUMBER_WORDS = {word: n for n, word in enumerate(_COUNTS.split(), 2)} | {
     "hundred": 100,
     "thousand": 1000,
 }
-_MEASURES = r"[ -](?:byte|bit|char|digit|decimal|space|second|minute|hour|day|week|time|letter)"
+_MEASURES = (
+    r"[ -](?:byte|bit|char|digit|decimal|space|second|minute|hour|day|week|time|letter"
+    r"|[a-z]+second|pixel|line|row|column)"
+)
 # Each unit, and the words of code that suggest it.
 _UNITS = {
     "euro": "eur",
@@ -38,7 +42,7 @@ _UNITS = {
     "degree": "deg",
     "radian": "rad sin cos atan pi",
     "percent": "pct percentage",
-    "byte": "buf buffer read write stream file content",
+    "byte": "buf buffer read write writer stream file content",
     "kilobyte": "kb kib",
     "megabyte": "mb mib",
     "kilogram": "kg",
@@ -57,12 +61,17 @@ _UNITS = {
 }
 _UNIT = re.compile(rf"\b(?:in|of|per|to) (?:us )?({'|'.join(_UNITS)})(?:e?s)?\b")
 
+_STATUSES = {status.phrase.lower(): str(status.value) for status in HTTPStatus}
+_STATUS = re.compile(rf"\b(?<!not )({'|'.join(_STATUSES)})(?= (?:status|response|error)\b)")
+
 
 def unknown_name(claim: Claim) -> Fault:
     subject = claim.subject
     for name, start in mentioned_names(claim.text):
         own = f"{claim.entry.name} {claim.entry.type}" if claim.entry else ""
         parts = [name] if "://" in name else name.split(".")
+        if parts[-1][:1].isupper():  # A type's package need not be named here.
+            parts = [part for part in parts if not part.islower()]
         if name not in Tokens(own) and not all(_is_known(part, subject) for part in parts):
             return f"The code has no `{name}`.", start
     return None
@@ -71,8 +80,16 @@ def unknown_name(claim: Claim) -> Fault:
 def _is_known(name: str, subject: Subject) -> bool:
     if name in subject.tokens or {name, name.removesuffix("s")} & subject.class_names:
         return True
+    if _is_in_name(name, subject):
+        return True
     is_type_or_constant = name.lstrip("_")[:1].isupper()
     return is_type_or_constant and bool({name, name.removesuffix("s")} & subject.file_names)
+
+
+def _is_in_name(text: str, subject: Subject) -> bool:
+    """Whether a text is whole words of the subject's name, as `ContentType` of `setContentType`."""
+    part, name = (" ".join(words(each)) for each in (text, subject.symbol.name))
+    return bool(part) and f" {part} " in f" {name} " and not re.search(r"\d", text)
 
 
 def unknown_quotation(claim: Claim) -> Fault:
@@ -80,26 +97,41 @@ def unknown_quotation(claim: Claim) -> Fault:
         quoted = (found[1] or found[2]).strip(" .,")
         whole = rf"(?i)(?<![^\W_]){re.escape(quoted)}(?![^\W_])"
         is_present = re.search(whole, claim.subject.support) or quoted in claim.subject.tokens
-        if re.search(r"\w", quoted) and not is_present:
+        if re.search(r"\w", quoted) and not is_present and not _is_in_name(quoted, claim.subject):
             return f'The code has no "{quoted}".', found.start()
     return None
 
 
 def unknown_number(claim: Claim) -> Fault:
     for number, start in mentioned_numbers(claim.text):
+        rest = claim.prose[start + len(number) :]
+        if number == "2" and re.match(r" (?:\w+ )?\w+s\b", rest) and not re.match(_MEASURES, rest):
+            continue
         if number not in claim.subject.tokens and not _has_status(claim.subject, number):
             return f"The code has no {number}.", start
     return None
 
 
+def unknown_status(claim: Claim) -> Fault:
+    for found in _STATUS.finditer(claim.prose):
+        status = _STATUSES[found[1]]
+        if int(status) < HTTPStatus.BAD_REQUEST:  # "The created response" names no status.
+            continue
+        is_http = any(each.status for each in claim.subject.all_exits)
+        if is_http and not _has_status(claim.subject, status):
+            return f"The code never gives the status {status}.", found.start()
+    return None
+
+
 def _has_status(subject: Subject, number: str) -> bool:
-    """Whether the code gives an HTTP status by its name, as in `http.StatusNotFound`."""
-    status = next((each for each in HTTPStatus if str(each.value) == number), None)
-    if status is None:
+    """Whether the code gives an HTTP status, perhaps by its name, as `http.StatusNotFound` does."""
+    if number not in _STATUSES.values():
         return False
-    every = (subject.facts, *(each.facts for each in subject.delegates))
-    stated = any(each.status == status for facts in every for each in facts.exits)
-    return stated or bool(re.search(rf"{folded(status.name)}(?:\b|e)", folded(subject.support)))
+    name = folded(HTTPStatus(int(number)).name)
+    is_named = re.search(
+        rf"(?:{name if name != 'ok' else '(?:status|[.])ok'})", folded(subject.support)
+    )
+    return bool(is_named) or any(str(each.status) == number for each in subject.all_exits)
 
 
 def unknown_count(claim: Claim) -> Fault:
