@@ -10,6 +10,10 @@ def chunk(text, finish="stop"):
     return f"data: {json.dumps({'choices': [{'text': text, 'finish_reason': finish}]})}\n\n"
 
 
+def chat_chunk(text):
+    return f"data: {json.dumps({'choices': [{'delta': {'content': text}}]})}\n\n"
+
+
 def politely(prompt):
     return [chunk(" Work out the answer."), "data: [DONE]\n\n"]
 
@@ -21,9 +25,9 @@ def endpoint(answer=politely):
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            prompts.append(
-                json.loads(self.rfile.read(int(self.headers["Content-Length"])))["prompt"]
-            )
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            messages = (message["content"] for message in body.get("messages", ()))
+            prompts.append(body.get("prompt") or "\n".join(messages))
             reply = answer(prompts[-1])
             with suppress(ConnectionError):
                 self.send_response(reply if isinstance(reply, int) else 200)

@@ -38,7 +38,7 @@ def file_for(symbol: PinnedSymbol, own: Path) -> Path:
 def save_labels(labels: Iterable[Label], file: Path) -> None:
     """Add labels to a file, in sorted order. Several labellers may do so at once."""
     file = file.resolve()
-    with FileLock(cache_folder("labels") / f"{digest(str(file))}.lock"):
+    with FileLock(cache_folder("answers") / f"{digest(str(file))}.lock"):
         merged = _read(file) | {each.sentence.key: each for each in labels}
         write_rows(file, (row_of(merged[key]) for key in sorted(merged)))
 

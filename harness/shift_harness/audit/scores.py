@@ -59,7 +59,8 @@ def rate(count: int, total: int) -> dict[str, Any]:
         return {"count": 0, "of": 0, "value": None, "interval": None}
     middle, scale = count + _Z**2 / 2, 100 / (total + _Z**2)
     spread = _Z * math.sqrt(count * (total - count) / total + _Z**2 / 4)
-    interval = max(0.0, scale * (middle - spread)), min(100.0, scale * (middle + spread))
+    low, high = scale * (middle - spread), scale * (middle + spread)
+    interval = low if count else 0.0, high if count < total else 100.0  # exact, despite rounding
     return {"count": count, "of": total, "value": 100 * count / total, "interval": interval}
 
 

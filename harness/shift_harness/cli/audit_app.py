@@ -95,7 +95,8 @@ def label(
         if judge and (answers or by):
             raise SettingsError("give either --judge, or answers and --by")
         if judge:
-            Audit(output, run, labels).judge(connect_judge(judge, judge_model))
+            labeller = connect_judge(judge, judge_model)
+            Audit(output, run, labels).judge(labeller)
         elif by.strip():
             Audit(output, run, labels).take(answers, by.strip())
         else:
