@@ -33,7 +33,7 @@ from support import FakeModel, documented_module, git, make_repo, make_tree, rec
 
 LIBRARY = {
     "boxes.py": documented_module("box", 6),
-    "shelf.py": 'class Shelf:\n    """Holds walnut crates upright."""\n\n    size = 3\n',
+    "shelf.py": 'class Shelf:\n    """Holds walnut crates."""\n    "A second doc."\n    size = 3\n',
 }
 APPLICATION = {
     "api/cart.py": "def total(items):\n    return sum(items)\n\n\ndef _hidden():\n    return 1\n",

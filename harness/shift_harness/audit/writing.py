@@ -54,8 +54,9 @@ def _undocumented(
     if (real := parsed.symbols[number]).doc is None:
         document = Document(workspace, source.path, parsed, source.encoding)
         return nullcontext(MaskedSample(document, real, real))
-    masked = Parsed(without_docs(parsed, [real]).decode(), parsed.language)
-    return overlaid(workspace, source, masked, number)
+    while (symbol := parsed.symbols[number]).doc:  # Taking one doc away may uncover another.
+        parsed = Parsed(without_docs(parsed, [symbol]).decode(), parsed.language)
+    return overlaid(workspace, source, parsed, number)
 
 
 def _write(engine: Engine, masked: MaskedSample, pinned: PinnedSymbol) -> AuditedDoc:
