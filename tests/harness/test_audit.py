@@ -22,7 +22,7 @@ from shift_harness.audit.samples import HALVES, SAMPLES, PinnedSymbol, pinned, s
 from shift_harness.audit.scores import outcome, rate, scores
 from shift_harness.audit.sentences import Sentence, sentences_of
 from shift_harness.audit.stored import write_rows
-from shift_harness.cli import evaluate
+from shift_harness.cli import common
 from shift_harness.cli.app import app
 from shift_harness.corpus.applications import Application, files_of
 from shift_harness.corpus.packages import Package
@@ -84,7 +84,7 @@ def model(shop, tmp_path, monkeypatch):
     monkeypatch.setattr(label_files, "SHIPPED", tmp_path / "shipped")
     monkeypatch.setattr(answers, "cache_folder", lambda _: tmp_path)
     monkeypatch.setattr(answers, "connect", lambda *_: fake)
-    monkeypatch.setattr(evaluate, "connect", lambda *_: fake)
+    monkeypatch.setattr(common, "connect", lambda *_: fake)
     monkeypatch.chdir(tmp_path)
     return fake
 

@@ -22,7 +22,7 @@ from shift_harness.audit.samples import HALVES, SAMPLES, pinned
 from shift_harness.audit.scores import scores
 from shift_harness.audit.stored import write_rows
 from shift_harness.audit.writing import write_docs
-from shift_harness.cli.evaluate import among, ready, run_for
+from shift_harness.cli.common import among, ready, run_for
 from shift_harness.groups import group_by
 from shift_harness.inputs import DataError, read_lines
 from shift_harness.report.audit import audit_tables

@@ -17,7 +17,7 @@ from docshift.models.process.client import connect
 from shift_harness.bench.measures import Bench, Row
 from shift_harness.bench.peers import PEERS, TORCH_PEER
 from shift_harness.bench.product import model_process
-from shift_harness.cli.evaluate import among
+from shift_harness.cli.common import among
 from shift_harness.corpus.packages import load_packages, manifest
 from shift_harness.report.terminal import table
 

@@ -2,18 +2,16 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from docshift.cache import digest
 from docshift.cli.output import Output, shown
 from docshift.errors import SettingsError
 from docshift.extras import require_torch
-from docshift.models.choice import ModelChoice, choose_model
+from docshift.models.choice import choose_model
 from docshift.models.download import locate
-from docshift.models.process.client import connect
+from shift_harness.cli.common import among, ready, run_for
 from shift_harness.cli.corpora import load
 from shift_harness.domains.experiment import Experiment
 from shift_harness.domains.methods import METHODS, QUICK
@@ -63,18 +61,6 @@ def run_experiment(
     publish(output, run, as_json)
 
 
-def run_for(output: Output, out: Path | None, name: str, settings: dict[str, Any]) -> Run:
-    run = Run(out or Path("shift-runs", f"{name}-{digest(json.dumps(settings))[:8]}"))
-    output.note(f"Logging to {run.folder}. If this is stopped, the same command resumes it.")
-    return run
-
-
-def ready(choice: ModelChoice, output: Output) -> ModelChoice:
-    """Download the model, or learn which one an endpoint means."""
-    model = connect(choice, output.downloading)
-    return replace(choice, model=model.model_name()) if hasattr(model, "model_name") else choice
-
-
 def publish(output: Output, run: Run, as_json: bool) -> None:
     settings, samples = run.settings(), run.samples()
     if "audit" in settings:
@@ -92,16 +78,3 @@ def publish(output: Output, run: Run, as_json: bool) -> None:
     for note in scored["notes"]:
         output.note(note)
     output.note(f"Plots, signatures and samples: {shown(page.resolve())}")
-
-
-def among(
-    what: str,
-    given: Iterable[str],
-    known: Iterable[str],
-    group_of: Callable[[str], str] = lambda _: "all",
-) -> list[str]:
-    names = {name.strip().lower() for each in given for name in each.split(",")}
-    choices = dict.fromkeys([*known, *map(group_of, known)])
-    if unknown := names - set(choices):
-        raise SettingsError(f"no {what} `{min(unknown)}`; choose among {', '.join(choices)}")
-    return [name for name in known if name in names or group_of(name) in names]

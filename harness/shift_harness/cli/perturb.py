@@ -10,7 +10,8 @@ from docshift.errors import SettingsError
 from docshift.extras import require_torch
 from docshift.models.choice import choose_model, training_device
 from docshift.models.download import locate
-from shift_harness.cli.evaluate import among, publish, run_for
+from shift_harness.cli.common import among, run_for
+from shift_harness.cli.evaluate import publish
 from shift_harness.runs.answers import short_name
 from shift_harness.runs.schedule import scheduling
 from shift_harness.structure.arms import EXPERIMENTS, arms_of
