@@ -43,6 +43,12 @@ def steps(code: str) -> list[Step]:
     return found_steps if len(found_steps) == len(links) and depth == 0 else []
 
 
+def asserted_type(code: str) -> str:
+    """Give `User` for `value.(User)`."""
+    found = re.search(r"\.\((\*?[\w.]+)\)$", code)
+    return found[1] if found else ""
+
+
 def class_name(written: str) -> str:
     """Give the one class that a type names: `Store` for `Store<K> | null`, none for `Store[]`."""
     written = written.strip("'\" ")

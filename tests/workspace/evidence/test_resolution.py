@@ -1,8 +1,11 @@
 """Each case is a repository. The first file has the function `run`, in any letter case."""
 
+import random
+
 import pytest
 
 from docshift.analysis.function_facts import facts_of
+from docshift.syntax.languages import language_of
 from docshift.syntax.parse import Parsed
 from docshift.syntax.source import read_source
 from docshift.workspace.document import Document
@@ -99,6 +102,10 @@ CALLEES = {
         {"A.java": "class A { B b = new B() { void f() {} }; void run() { f(); } }"},
         [],
     ),
+    "type assertion": (
+        {"a.go": "package a\ntype U int\nfunc (u U) f() {}\nfunc run() { u := g().(U); u.f() }"},
+        ["U.f"],
+    ),
     "go": (
         {
             "a.go": 'package a\nimport ("m/b"; "errors")\n'
@@ -160,6 +167,18 @@ def evidence_in(root, files):
 def test_calls_resolve_by_scope(tmp_path, files, expected):
     found = evidence_in(tmp_path, files).callees
     assert [definition.qualified_name for _, definition in found] == expected
+
+
+def test_broken_source_gives_a_partial_result(tmp_path):
+    workspace, chance = open_workspace(tmp_path), random.Random(0)
+    for files, _ in CALLEES.values():
+        path, code = next(iter(files.items()))
+        for cut in chance.sample(range(len(code)), 6):
+            parsed = Parsed(code[:cut] + code[cut + 3 :], language_of(tmp_path / path))
+            document = Document(workspace, workspace.root / path, parsed)
+            for symbol in parsed.documentable:
+                facts = facts_of(parsed, symbol)
+                assert all(c in facts.calls for c, _ in document.evidence(symbol, facts).callees)
 
 
 def test_the_returned_call_comes_first_and_there_are_at_most_four(tmp_path):

@@ -130,6 +130,7 @@ CASES = {
         "func (a *A) Run() int { return a.t }",
         {},
     ),
+    "own doc": (".js", "class A {\n  /** Counts them. */\n  run = x => 1\n}", {}),
     "props": (".tsx", PROPS + "function Run({ label, wide, tall }: Props) {}", LABELLED),
     "component type": (".tsx", PROPS + "const Run: FC<Props> = ({ label, wide }) => 1;", LABELLED),
     "inline props": (

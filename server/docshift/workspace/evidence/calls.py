@@ -9,6 +9,7 @@ from docshift.syntax.expressions import Step, steps
 from docshift.syntax.nodes import field_text
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.evidence.files import File, Place
+from docshift.workspace.evidence.members import own_methods
 from docshift.workspace.evidence.resolver import Resolver, only
 
 
@@ -32,7 +33,9 @@ def resolve_call(resolver: Resolver, file: File, caller: Symbol, call: Call) -> 
     elif not call.receiver:
         found = resolver.name(file, caller, step)
     elif len(chain) == 1 and chain[0].name in rules.super:
-        found = [method for each in ancestors for method in resolver.methods(each, call.name)]
+        found = [
+            method for each in ancestors for method in own_methods(resolver.names, each, call.name)
+        ]
         found = found if rules.overloads else found[:1]
     elif receiver := resolver.value(file, caller, chain):
         makes = call.name in rules.constructor_call and not receiver.instance
@@ -66,7 +69,7 @@ def overridden(resolver: Resolver, file: File, method: Symbol) -> list[Place]:
     for ancestor in ancestors:
         same = [
             each
-            for each in resolver.methods(ancestor, method.name)
+            for each in own_methods(resolver.names, ancestor, method.name)
             if each.symbol
             and (each.symbol.kind == "setter") == (method.kind == "setter")
             and each.has("static") == static
@@ -108,7 +111,7 @@ def _implemented(resolver: Resolver, owner: Place, method: Symbol) -> list[Place
     for file in resolver.files.defining(method.name, None, str(owner.file.folder), abstract=True):
         for symbol in file.parsed.symbols:
             place = Place.of(file, symbol)
-            if place.has("interface") and resolver.methods(place, method.name):
+            if place.has("interface") and own_methods(resolver.names, place, method.name):
                 wanted = [
                     (m, p.file)
                     for p in resolver.lineage(place)

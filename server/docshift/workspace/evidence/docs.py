@@ -13,6 +13,7 @@ from docshift.syntax.nodes import text
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.evidence.calls import overridden
 from docshift.workspace.evidence.files import Place
+from docshift.workspace.evidence.members import own_fields
 from docshift.workspace.evidence.resolver import Resolver
 
 
@@ -41,7 +42,7 @@ class Docs:
     def on_field(self, owner: Place, name: str) -> str:
         """Give a field's own comment, or else the entry for it in its class's doc."""
         for each in self._resolver.lineage(owner):
-            fields = self._resolver.fields(each, name)
+            fields = own_fields(each, name)
             for field in fields:
                 assigned = bool(field.object) or text(field.node).startswith("@")
                 holder = field.holder

@@ -13,6 +13,7 @@ from docshift.syntax.nodes import text
 from docshift.syntax.symbols import Param, Symbol
 from docshift.workspace.evidence.docs import Docs, entry_text
 from docshift.workspace.evidence.files import File, Place
+from docshift.workspace.evidence.members import own_fields
 from docshift.workspace.evidence.resolver import Resolver
 
 _COMPONENT = re.compile(r"(?s)(?:React\.)?(?:FC|FunctionComponent|forwardRef|memo)<(.*?)>(?:\(|$)")
@@ -29,7 +30,7 @@ class Fields:
         file, function = self._file, self._symbol.function
         bindings, spellings = file.bindings, (param.name, f"${param.name}")
         variables = [v for n in spellings for v in bindings.variables.get((key(function), n), ())]
-        if variables:
+        if variables and function.node.child_by_field_name("parameters"):  # not as in `x => 1`
             yield comment_on(file.parsed, variables[0].node)
         stores = [s for s in bindings.stores.get(key(function), ()) if text(s.value) in spellings]
         if len(stores) == 1 and len(variables) == 1:  # It is not assigned anew.
@@ -103,7 +104,7 @@ class Fields:
     def _class_entry(self, owner: Place, name: str) -> str:
         """Give what a class's doc says of the constructor's parameter that a field is set to."""
         doc = self._docs.by_a_person(owner)
-        stored = [each for each in self._resolver.fields(owner, name) if each.object]
+        stored = [each for each in own_fields(owner, name) if each.object]
         given = [text(s.value) for s in stored if s.holder and s.holder.kind == "constructor"]
         return entry_text(doc.params, given[0]) if doc and len(given) == 1 else ""
 

@@ -16,7 +16,7 @@ from docshift.workspace.evidence.files import Files, Place
 from docshift.workspace.evidence.resolver import Resolver
 
 _MOST_CALLEES = 4
-_MOST_CALLS = 24  # that are resolved
+_MOST_CALLS = 80  # that are resolved
 
 
 def gather(files: Files, symbol: Symbol, facts: Facts) -> Evidence:

@@ -25,12 +25,20 @@ class Names:
 
     def in_namespace(self, namespace: str, name: str) -> list[Place]:
         """Find what has a full name such as `app.store.Cache`, or `app.store.Cache.get`."""
-        found = []
+        found, whole = [], f"{namespace}.{name}".lstrip(".")
         for owner in dict.fromkeys(("", namespace.rpartition(".")[2])):
             for file in self.files.defining(name, owner):
                 named = (s for s in file.parsed.symbols if s.name == name and s.owner == owner)
-                found += [Place.of(file, s) for s in named if namespace_of(file, s) == namespace]
+                found += [Place.of(file, s) for s in named if full_name(file, s) == whole]
         return list(dict.fromkeys(found))
+
+    def qualified(self, file: File, name: str) -> list[Place]:
+        """Find a name with backslashes, which starts at the root, an import or the namespace."""
+        first, *middle, last = name.split("\\")
+        imported, package = file.bindings.imports.get(first), file.bindings.package
+        start = [imported[0].module, imported[0].name] if imported else [package, first]
+        namespace = ".".join(filter(None, [*(start if first else ()), *middle]))
+        return self.in_namespace(dotted(namespace), last)
 
     def _top(
         self, file: File, name: str, seen: set[tuple[str, str, bool]], exported: bool
@@ -87,12 +95,11 @@ class Names:
         return found
 
 
-def namespace_of(file: File, symbol: Symbol) -> str:
-    """Give the package and the classes that a symbol is in, with dots between them."""
+def full_name(file: File, symbol: Symbol) -> str:
+    """Give a symbol's name after those of its package and classes, with dots between them."""
     bindings = file.bindings
     names = [dotted(field_text(each.node, "name")) for each in bindings.around(symbol)[::-1]]
-    whole = ".".join(filter(None, [bindings.package, *names[:-1], names[-1] or symbol.name]))
-    return whole.rpartition(".")[0]
+    return ".".join(filter(None, [bindings.package, *names[:-1], names[-1] or symbol.name]))
 
 
 def _declared(file: File, name: str, exported: bool) -> list[Meaning]:

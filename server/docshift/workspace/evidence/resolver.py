@@ -5,11 +5,18 @@ from dataclasses import replace
 from functools import partial
 
 from docshift.syntax.bindings import Variable, dotted, key
-from docshift.syntax.expressions import Step, class_name, split_outside_brackets, steps
+from docshift.syntax.expressions import (
+    Step,
+    asserted_type,
+    class_name,
+    split_outside_brackets,
+    steps,
+)
 from docshift.syntax.nodes import text
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.evidence.files import File, Files, Place
-from docshift.workspace.evidence.names import Meaning, Names, namespace_of
+from docshift.workspace.evidence.members import is_named, own_fields, own_methods, parts_as_one
+from docshift.workspace.evidence.names import Meaning, Names, full_name
 
 _DEEPEST = 12  # variables and base classes that are worked out one for another
 _NULLS = ("None", "null", "nil", "undefined")
@@ -74,17 +81,18 @@ class Resolver:
             owner = self.owner(file, within)
             return self.member(owner, Step(step.name[1:])) if owner else []
         if "\\" in step.name:
-            return self._qualified(file, step.name)
+            return self.names.qualified(file, step.name)
         for scope in bindings.around(within):
             if bindings.has("class", scope):
                 static = bindings.has("static", within)
                 place = replace(Place.of(file, scope), instance=not static)
                 if implicit and (found := self._member(place, step)) is not None:
                     return found
-                if "global" in bindings.rules.modules and step.name[:1].isupper():
-                    full = f"{namespace_of(file, scope)}.{scope.name}".lstrip(".")
-                    if found := self.names.in_namespace(full, step.name):
-                        return found[:1]
+                constant = "global" in bindings.rules.modules and step.name[:1].isupper()
+                if constant and (
+                    found := self.names.in_namespace(full_name(file, scope), step.name)
+                ):
+                    return parts_as_one(found)
             elif (found := self._own(file, scope, step)) is not None:
                 return found
         return self._settled(self.names.in_file(file, step.name), step)
@@ -98,41 +106,12 @@ class Resolver:
         """List a class and its ancestors, each before its own bases, as far as they are certain."""
         return [each for each in self._once(place, partial(self._lineage, place)) if each]
 
-    def methods(self, place: Place, name: str) -> list[Place]:
-        """List the functions and classes of a name that a class itself has."""
-        file, bindings = place.file, place.file.bindings
-        symbols = bindings.symbols.get((key(place.symbol), name), []) if place.has("class") else []
-        symbols = [each for each in symbols if each.parent is place.symbol and _is_named(each)]
-        found = [Place.of(file, s) for s in symbols + bindings.owned.get((place.name, name), [])]
-        if place.symbol and bindings.rules.open_classes and not place.has("interface"):
-            if "folder" in bindings.rules.modules:
-                for other in self.files.defining(name, place.name, str(file.folder)):
-                    owned = other.bindings.owned.get((place.name, name), ())
-                    found += [Place.of(other, symbol) for symbol in owned]
-            else:
-                full = f"{namespace_of(file, place.symbol)}.{place.name}".lstrip(".")
-                found += self.names.in_namespace(full, name)
-        return list(dict.fromkeys(found))
-
-    def fields(self, place: Place, name: str) -> list[Variable]:
-        """List where a class itself declares a field, and then where its methods assign it."""
-        bindings = place.file.bindings
-        if place.symbol is None:
-            return []
-        selves = bindings.rules.self
-        return bindings.variables.get((key(place.symbol), name), []) + [
-            store
-            for method in (place.symbol, *place.symbol.members)
-            for store in bindings.stores.get(key(method), ())
-            if store.name == name and (store.object in selves or text(store.node)[0] == "@")
-        ]
-
     def _member(self, place: Place, step: Step) -> list[Place] | None:
         """Give None if nothing has the name, and no places if what has it is unknown."""
         found: list[Place] = []
         rules = place.file.bindings.rules
         for each in self.lineage(place):
-            methods = self.methods(each, step.name)
+            methods = own_methods(self.names, each, step.name)
             if rules.constructor_call:  # A class and its instances have separate methods.
                 methods = [
                     m for m in methods if m.has("class") or m.has("static") != place.instance
@@ -145,7 +124,7 @@ class Resolver:
                 methods = [m for m in methods if m.has("class")]
             if methods:
                 return methods
-            if fields := self.fields(each, step.name):
+            if fields := own_fields(each, step.name):
                 return self._settled([(each.file, fields)], step)
         return found or None
 
@@ -154,21 +133,12 @@ class Resolver:
         symbols = bindings.symbols.get((key(function), step.name), ())
         if step.called and bindings.rules.overloads and any(s.parent is None for s in symbols):
             return []  # An anonymous class has a method of that name.
-        if inner := [Place.of(file, each) for each in symbols if _is_named(each)]:
+        if inner := [Place.of(file, each) for each in symbols if is_named(each)]:
             return inner
         variables = bindings.variables.get((key(function), step.name))
         if not variables or (step.called and bindings.rules.overloads):
             return None
         return self._settled([(file, variables)], step)
-
-    def _qualified(self, file: File, name: str) -> list[Place]:
-        first, *middle, last = name.split("\\")
-        imported = file.bindings.imports.get(first)
-        start = (
-            [imported[0].module, imported[0].name] if imported else [file.bindings.package, first]
-        )
-        namespace = ".".join(filter(None, [*(start if first else ()), *middle]))
-        return self.names.in_namespace(dotted(namespace), last)
 
     def _settled(self, meanings: list[Meaning], step: Step) -> list[Place]:
         """Put each variable's type in its place. Calling a variable leads nowhere."""
@@ -181,19 +151,15 @@ class Resolver:
             else:
                 found += self._once(id(each[1][0]), partial(self._types, *each)) or [None]
         places = list(dict.fromkeys(place for place in found if place))
-        parts = all(place.has("class") for place in places) and len(places) > 1
-        if parts and len({p.symbol and namespace_of(p.file, p.symbol) for p in places}) == 1:
-            shapes = {p.symbol and p.symbol.type_params for p in places}
-            if places[0].file.bindings.rules.open_classes and len(shapes) == 1:
-                places = sorted(places, key=lambda p: not (p.symbol and p.symbol.doc))[:1]
-        return [] if None in found else places
+        return [] if None in found else parts_as_one(places)
 
     def _types(self, file: File, variables: list[Variable]) -> Iterator[Place | None]:
         """A declared type decides. Without one, every value that is assigned must agree."""
-        declared = [each for each in variables if each.type not in _INFERRED]
+        stated = [(each.holder, each.type or asserted_type(text(each.value))) for each in variables]
+        declared = [(holder, written) for holder, written in stated if written not in _INFERRED]
         types: list[Place | None] = []
-        for each in declared:
-            found = self.type(file, each.holder, each.type)
+        for holder, written in declared:
+            found = self.type(file, holder, written)
             types.append(found and replace(found, instance=True))
         for each in [] if declared else variables:
             if each.value and each.value.type == "object":  # Its functions have it as their owner.
@@ -243,11 +209,6 @@ class Resolver:
 
 def only(places: list[Place]) -> Place | None:
     return places[0] if len(places) == 1 else None
-
-
-def _is_named(symbol: Symbol) -> bool:
-    """Whether it has a name in its scope, unlike a function in an object literal."""
-    return symbol.kind != "callback"
 
 
 def _is_field(file: File, variable: Variable) -> bool:
