@@ -81,6 +81,7 @@ SOURCES = {
         }
         func unhex(c byte) byte { return c - '0' }
         func SaveNoHeader() error { return write() }
+        func AtMost(n int) Check { return func(a []string) error { return limit(a, n) } }
         func Title(name string) string { return name }
         """,
 }
@@ -151,6 +152,8 @@ is_empty | summary | unknown-name | Tests `is_full`. | Tests for `Empty`.
 owner | returns | one-as-many | a list of users | the user who owns it
 canEditPost | returns | negation | true if one cannot edit the post | false if one cannot edit it
 unBlock | summary | opposite-verb | Blocks a user. | Removes a user from the blocked ones.
+take | raises ValueError | unrelated-condition | If it is locked. | Wenn die Menge zu groß ist.
+forward | returns | unknown-name | A `Path`. | A `str`.
 require | raises KeyError | reversed-condition | If the user is found. | If the user is not found.
 """
 ROWS = [row.split(" | ") for row in TABLE.strip().splitlines()]
@@ -175,6 +178,20 @@ def test_a_rule_refuses_the_false_sentence_and_not_the_true_one(name, part, rule
     subject = subject_of(name)
     assert rule in [each.rule for each in refusals(false, section, entry, subject)]
     assert refute(true, section, entry, subject) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("AtMost", "AtMost returns an error for more than n."),
+        ("Title", "public name (in full) of the user"),
+        ("Title", "Title returns a comma-separated list of names."),
+        ("forward", "Resolve a key, if possible."),
+        ("remove", "Gets a copy that lacks the worker."),
+    ],
+)
+def test_a_loosely_worded_summary_passes(name, text):
+    assert refute(text, "summary", None, subject_of(name)) is None
 
 
 def test_every_rule_has_a_row():

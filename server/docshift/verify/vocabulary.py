@@ -58,7 +58,8 @@ test ensure assert valid; clear reset empty wipe; clone copy duplicate; close sh
 release; cls class; cmd command; cmp compare comparison equal eq; col column; color colour;
 concat concatenate join combine merge; conn connection connect; convert transform map cast turn;
 create make build new construct generate init initialize initialise; ctx context; cur curr current;
-db database session repository sql; dec decimal; del delete remove pop discard drop erase unlink
+db database session repository sql; dec decimal; del rm rmdir rmtree
+delete remove pop discard drop erase unlink
 destroy clear strip; desc descending; desc description; dest dst destination target; dict
 dictionary map mapping hash; diff difference; dir directory folder; doc document documentation;
 el elem element node; emit dispatch fire trigger send publish notify; env environment;

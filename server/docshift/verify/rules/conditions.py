@@ -9,7 +9,8 @@ from docshift.verify.rules.exceptions import raised_exits
 from docshift.verify.vocabulary import GENERIC, roots
 
 _CONDITION = (
-    r"(?<!as )(?<!even )\b(?:if(?! any| present| set)|unless|otherwise)\b"
+    r"(?<!as )(?<!even )(?<!called )"
+    r"\b(?:if(?! any| present| set| possible| you)|unless|otherwise)\b"
     r"|(?:^|\bonly |, |(?<=null )|(?<=none )|(?<=nil ))when\b"
 )
 # A branch, a comparison, or a call of the standard libraries that holds one.

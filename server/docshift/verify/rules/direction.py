@@ -90,7 +90,7 @@ def opposite_verb(claim: Claim) -> Fault:
     if not (found := _verb(claim)) or (verb := root(found[0])) in name:
         return None
     said = {each for _, each, _ in claim.words}
-    if claim.find(NEGATION) or {"or", "and"} & {*name}:
+    if claim.find(NEGATION) or "copy" in said or {"or", "and"} & {*name}:
         return None
     opposites = {prefix + verb for prefix in _UNDO}
     opposites |= {verb.removeprefix(prefix) for prefix in _UNDO if len(verb) > len(prefix) + 3}

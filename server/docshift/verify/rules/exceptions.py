@@ -5,6 +5,7 @@ import re
 from docshift.analysis.facts import Exit
 from docshift.verify.claim import Claim, Fault
 from docshift.verify.clauses import agreement, is_negative
+from docshift.verify.natural_language import is_foreign
 from docshift.verify.support import is_supported
 from docshift.verify.vocabulary import GENERIC, roots
 
@@ -58,7 +59,11 @@ def unrelated_condition(claim: Claim) -> Fault:
     if re.search(r"(?:!|\bnot )[\w(]", " ".join(guards)):
         known |= _ABSENCE
     stated = {word for word in roots(claim.text) - (_VAGUE - _ABSENCE) if len(word) > 1}
-    if stated and not any(is_supported(word, known) for word in stated):
+    if (
+        stated
+        and not is_foreign([claim.text])
+        and not any(is_supported(word, known) for word in stated)
+    ):
         return "It shares no word with the exception's conditions or messages.", 0
     return None
 

@@ -8,7 +8,8 @@ from docshift.verify.sentences import is_like_itself
 
 _CODE = re.compile(
     r"\s*(?:[\w.$*&]+\([^()]*\)(?:[\s.;]*$|\s*(?:\{|->|=>|:\s*\S*$|\S+$))"
-    r"|(?:def|func|function|class|public|private|const|var|let) .*[({=]|return \S*[(\[;]\S*$"
+    r"|(?:def|func|function|class|public|private|const|var|let) .*(?:\w\(|[{=])"
+    r"|return \S*[(\[;]\S*$"
     r"|[\w.\[\]]+ (?::=|\+=|=) \S|```|@\w+|/[/*]|>>>|[{}]|#+ )"
 )
 _DANGLING = re.compile(

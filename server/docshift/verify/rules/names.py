@@ -4,6 +4,7 @@ import re
 from http import HTTPStatus
 
 from docshift.analysis.spelling import folded
+from docshift.analysis.types import is_plain
 from docshift.analysis.words import words
 from docshift.verify.claim import Claim, Fault
 from docshift.verify.sentences import Tokens, mentioned_names, mentioned_numbers
@@ -80,7 +81,7 @@ def unknown_name(claim: Claim) -> Fault:
 def _is_known(name: str, subject: Subject) -> bool:
     if name in subject.tokens or {name, name.removesuffix("s")} & subject.class_names:
         return True
-    if _is_in_name(name, subject):
+    if _is_in_name(name, subject) or is_plain(name):
         return True
     is_type_or_constant = name.lstrip("_")[:1].isupper()
     return is_type_or_constant and bool({name, name.removesuffix("s")} & subject.file_names)

@@ -48,6 +48,8 @@ def result_kind(claim: Claim) -> Fault:
         return None
     if stated == "promise" and (subject.symbol.asynchronous or subject.symbol.return_type):
         return None
+    if "string" in actual and claim.find(r"\b(?:json|encoded|serialized|separated)\b", start):
+        return None
     if stated == "number" and "string" in actual and _MAKES_TEXT.search(subject.code):
         return None
     if claim.find(r"\b(?:and|or)\b", start) and (
@@ -143,7 +145,8 @@ def no_error(claim: Claim) -> Fault:
         return None
     found = re.search(_AN_ERROR, claim.prose[start:])
     responds = any(each.kind == "respond" for each in subject.all_exits)
-    if found and not responds and "err" not in subject.symbol.return_type.lower():
+    gives_function = any(each.shape == "function" for each in subject.results)
+    if found and not (responds or gives_function or "err" in subject.symbol.return_type.lower()):
         return "None of its results is an error.", start + found.start()
     return None
 
