@@ -218,7 +218,7 @@ def test_destructured_keys_and_void_results_in_jsdoc(tmp_path):
     old = peers("/**\n * Go on.\n * @returns {{void}}\n */\nfunction {name}() {{}}\n", "")
     root = make_tree(tmp_path, {"old.js": old, "a.js": "async function f({ a = 1 }, ...b) {}\n"})
     assert draft(root, "a.js", "f").text.splitlines()[2:-1] == [
-        " * @param {Object} options Some words.",
+        " * @param {Object} options",
         " * @param {number} [options.a] Some words.",
         " * @param {...*} b Some words.",
         " * @returns {Promise<void>}",

@@ -1,5 +1,6 @@
 """Read an existing doc: what it says, and the traits of its form."""
 
+import re
 from dataclasses import replace
 
 from docshift.comments.convention.voice import observe_voice
@@ -12,6 +13,8 @@ from docshift.syntax.language import Language
 from docshift.syntax.symbols import Comment, Symbol
 
 _WIDTHS = (72, 79, 80, 88, 100, 120)
+# The names that suit any destructured parameter. One like `user` is true only of its own.
+_ANY_OBJECT = re.compile(r"options|opts|param(eter)?s|arg(ument)?s|config|settings|(root|param)0")
 
 
 def read_doc(symbol: Symbol, language: Language) -> tuple[Doc, Traits]:
@@ -68,7 +71,7 @@ def _observe_sections(doc: Doc, symbol: Symbol) -> Traits:
         traits["return_types"] = bool(doc.returns[0].type)
         traits["return_text"] = bool(doc.returns[0].text.strip())
     if doc.params and any(param.children for param in symbol.params):
-        traits["keys"] = any("." in entry.name for entry in doc.params)
+        traits |= _observe_patterns(doc, symbol)
     entries = {entry.name: entry for entry in doc.params}
     for param, entry in ((p, entries[p.name]) for p in symbol.params if p.name in entries):
         if "*" in param.prefix:
@@ -76,4 +79,20 @@ def _observe_sections(doc: Doc, symbol: Symbol) -> Traits:
         if param.optional and entry.type:
             traits["marks_optional"] = entry.optional
             traits["shows_default"] = bool(entry.default)
+    return traits
+
+
+def _observe_patterns(doc: Doc, symbol: Symbol) -> Traits:
+    """Note how a doc names and describes destructured parameters and their keys."""
+    keys = {key.name for param in symbol.params for key in param.children}
+    owners = {entry.name.partition(".")[0] for entry in doc.params if "." in entry.name}
+    bare = not owners and any(entry.name in keys for entry in doc.params)
+    traits: Traits = {"keys": bare or bool(owners)}
+    if traits["keys"]:
+        traits["bare_keys"] = bare
+    for entry in doc.params:
+        if entry.name in owners:
+            traits["pattern_text"] = bool(entry.text.strip())
+        if _ANY_OBJECT.fullmatch(entry.name) and entry.name not in symbol.param_names:
+            traits["pattern_name"] = entry.name
     return traits

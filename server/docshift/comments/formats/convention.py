@@ -17,6 +17,7 @@ class Convention:
     attributes: bool = False
     void_returns: bool = False  # `@returns {void}` where nothing is returned
     all_or_none: bool = False  # a doc with one section must have every one, as pydoclint wants
+    every_tag: bool = False  # each needs its text, on components too, as ESLint's plugin wants
     type_tag: bool = False  # a getter has `@type {T}` for its result
     param_types: bool = False
     return_types: bool = False
@@ -25,6 +26,9 @@ class Convention:
     return_text: bool = True
     type_params: bool = True
     keys: bool = True  # the keys of a destructured parameter
+    bare_keys: bool = False  # `size` rather than `options.size`, with no entry for the object
+    pattern_text: bool = True  # the object's own entry has a text, though its keys have entries
+    pattern_name: str = ""  # what docs call such an object, unless it is a component's `props`
 
     # How they are spelled. An empty label is the style's usual one.
     params_label: str = ""

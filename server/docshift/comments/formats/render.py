@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from docshift.comments.doc import Doc
+from docshift.comments.doc import Doc, Entry
 from docshift.comments.formats.convention import Convention
 from docshift.comments.formats.styles import STYLES
 from docshift.comments.prose import flatten, wrap
@@ -43,9 +43,20 @@ def tabbed(lines: list[str], convention: Convention, indent: str) -> list[str]:
     return [re.sub(r"^(    )+", lambda run: "\t" * (len(run[0]) // 4), line) for line in lines]
 
 
+def _says_something(result: Entry, convention: Convention) -> bool:
+    """Whether a result has a text, or else a known type that will not be read as its text."""
+    if result.text or convention.type_tag:
+        return True
+    if convention.style == "google":
+        return result.type == "None"
+    return result.type not in ("", "object" if convention.style == "numpy" else convention.any_type)
+
+
 def render(doc: Doc, convention: Convention, indent: str, encoding: str = "utf-8") -> str:
     """Give the whole comment. Every line but the first starts with `indent`."""
     style, safe = STYLES[convention.style], escaped(doc, convention, encoding)
+    safe.returns = [entry for entry in safe.returns if _says_something(entry, convention)]
+    safe.yields = [entry for entry in safe.yields if _says_something(entry, convention)]
     tag, inner = convention.file_tag, inner_width(convention, indent)
     tag_leads = tag.startswith("@file")  # The other tags go on a line of their own.
     if tag_leads:

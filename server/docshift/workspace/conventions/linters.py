@@ -56,6 +56,8 @@ def linter_rules(root: Path, folder: Path, language: Language) -> dict[str, Any]
                 rules.setdefault(name, value)
         if "pydoclint" in linters and any(key.startswith("pydoclint.") for key in settings):
             rules["all_or_none"] = True
+        if "eslint" in linters and "devDependencies.eslint-plugin-jsdoc" in settings:
+            rules["every_tag"] = True
         if "tsdoc" in linters and (parent / "tsdoc.json").exists():
             rules.setdefault("style", "tsdoc")
     return rules
@@ -95,7 +97,8 @@ def _parsed(path: Path, raw: bytes) -> dict[str, Any]:
     text = raw.decode("utf-8-sig")
     if path.name == "package.json":
         data = json.loads(text)
-        return {"prettier": data.get("prettier"), "eslint": data.get("eslintConfig")}
+        named = {name: data.get(name) for name in ("prettier", "devDependencies")}
+        return {**named, "eslint": data.get("eslintConfig")}
     if path.name.startswith((".prettierrc", ".eslintrc")):
         return {path.stem[1:-2]: json.loads(text)}
     parser = configparser.ConfigParser(interpolation=None)

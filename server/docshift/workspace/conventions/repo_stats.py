@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from docshift.comments.convention.infer import Votes
+from docshift.comments.convention.peers import LINE_KEY, Votes
 from docshift.syntax.language import Language
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.discovery.scan import is_test_path
@@ -16,6 +16,7 @@ _ORDINARY = ("function", "method", "class")
 _BY_DEFAULT = (*_ORDINARY, "member")
 _RELATIVE_IMPORT = re.compile(r"import\(['\"]\.")
 _EVIDENCE = 5  # With fewer symbols of a kind than this, the default applies.
+_AGREEMENT = 0.8  # of the nearest docs that give a name a type must give it the same one
 
 
 class Counted(NamedTuple):
@@ -43,7 +44,7 @@ class RepoStats:
         )
         for folder, test, votes in queries.votes_of_files(self._index, self._language.name):
             for vote_key, counts in votes.items():
-                for value, count in counts:
+                for value, count in () if vote_key.startswith(LINE_KEY) else counts:
                     totals[folder][vote_key][value] += count
                     if not test:
                         totals[None][vote_key][value] += count
@@ -107,20 +108,22 @@ class RepoStats:
             pending |= self._classes[0].get(base, set()) - seen
         return seen
 
-    def usual_type(self, name: str, path: str, agreement: float) -> str:
-        """Give a name's usual type in the nearest docs, if `agreement` of them have it."""
+    def usual_type(self, name: str, path: str) -> str:
+        """Give the type that the nearest docs agree on for a name, if they do."""
         uses = queries.type_uses(self._index, name, path, self._language.family)
         # A relative import means something else in another folder.
         uses = [use for use in uses if use.same_folder or not _RELATIVE_IMPORT.search(use.type)]
-        for near, needed in (
-            ([use for use in uses if use.same_file], 1),
-            ([use for use in uses if use.same_folder], 2),
-            (uses, 2),
+        everywhere = Counter(use.type for use in uses)
+        for near, needed, agreement in (
+            ([use for use in uses if use.same_file], 1, _AGREEMENT),
+            ([use for use in uses if use.same_folder], 2, _AGREEMENT),
+            (uses, 3, 1.0),
         ):
-            counts = Counter(use.type for use in near if use.type)
-            if counts.total() >= needed + name.startswith("return "):
-                type_, count = counts.most_common(1)[0]
-                return str(type_) if count >= agreement * counts.total() else ""
+            if len(near) >= needed:
+                type_, count = Counter(use.type for use in near).most_common(1)[0]
+                # One doc is enough only if most of the repository's agree with it.
+                backed = count > 1 or 2 * everywhere[type_] > len(uses)
+                return type_ if backed and count >= agreement * len(near) else ""
         return ""
 
 

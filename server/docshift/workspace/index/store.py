@@ -14,7 +14,7 @@ from docshift.workspace.index.ledger import Ledger
 from docshift.workspace.index.location import read_note, record_use
 from docshift.workspace.index.parallel import map_on_cores
 
-VERSION = 8  # Raise it when the schema, or what is read from a file, changes.
+VERSION = 9  # Raise it when the schema, or what is read from a file, changes.
 _BATCH = 12  # files
 _WORTH_CORES = 1_500_000  # bytes to parse, or about a second on one core
 

@@ -1,14 +1,20 @@
 """The entries that a doc needs, with their types: all that is known before the model is asked."""
 
+import re
 from dataclasses import dataclass
 
-from docshift.analysis.words import words
+from docshift.analysis.types import contradicts
 from docshift.comments.doc import Doc, Entry
 from docshift.comments.formats.convention import Convention
 from docshift.retrieval.search import Query
 from docshift.syntax.symbols import Param, Symbol
 from docshift.workspace.document import Document
 from docshift.workspace.index.index_records import return_key
+
+_INVENTED_NAME = "options"  # the parser's name for a destructured parameter, outside components
+# A plural name, but not one of those that objects have.
+_PLURAL = re.compile(r"(?i)(?!.*(options|opts|params|props|settings)$).*[^su]s")
+_QUESTION = re.compile(r"[_#]*(is|has|can|should|are)[A-Z_]")
 
 
 @dataclass
@@ -27,14 +33,10 @@ class Outliner:
         if convention.type_params:
             doc.params += [Entry(f"<{name}>") for name in symbol.type_params]
         for param in symbol.params if convention.params else ():
-            doc.params.append(self.param(param, param.name))
-            if convention.keys:
-                doc.params += [self.param(k, f"{param.name}.{k.name}") for k in param.children]
+            doc.params += self._entries(param)
         if symbol.returns and convention.returns:
             known = symbol.return_type or symbol.evident_return_type
-            if convention.return_types and not known:
-                known = self.repo_stats.usual_type(return_key(symbol.name), self.query.path, 0.85)
-            doc.returns.append(self._result(known))
+            doc.returns.append(self._result(known or self._likely_result()))
         if symbol.yields and convention.yields:
             doc.yields.append(self._result(symbol.yielded_type))
         if convention.void_returns and convention.return_types and symbol.void:
@@ -54,15 +56,40 @@ class Outliner:
             type_ = type_ or self.convention.any_type
         return Entry(name, type_, "", param.optional, param.default, param.prefix)
 
+    def _entries(self, param: Param) -> list[Entry]:
+        """Give a parameter's entry and, if it is destructured, those of its keys."""
+        convention, symbol, name = self.convention, self.symbol, param.name
+        keys = param.children if convention.keys else ()
+        # A person's doc keeps the names that `check` expects of it.
+        if param.children and (not symbol.documented or self.document.is_docshifts(symbol)):
+            if keys and convention.bare_keys:
+                return [self.param(key, key.name) for key in keys]
+            if name == _INVENTED_NAME and convention.pattern_name not in symbol.param_names:
+                name = convention.pattern_name or name
+        return [self.param(param, name), *(self.param(k, f"{name}.{k.name}") for k in keys)]
+
     def _likely_type(self, param: Param) -> str:
-        """Guess a type from the repository's docs for this name or its last word, or its use."""
-        path, last = self.query.path, words(param.name)[-1:]
-        if usual := self.repo_stats.usual_type(param.name, path, 0.6):
-            return usual
-        used = "" if param.prefix else self.language.type_from_use(param.name, self.query.code)
-        if used in ("", "Object", "Array") and last and last != [param.name]:
-            return self.repo_stats.usual_type(last[0], path, 0.7) or used
-        return used
+        """Take a type from the nearest docs for this name, or from its use, unless they clash."""
+        usual, used = self.repo_stats.usual_type(param.name, self.query.path), self._used(param)
+        if usual and used:
+            return "" if contradicts(usual, used) else usual
+        # Arrays have members too, and a name like `ignorePatterns` only looks like a flag's.
+        vague = used in ("Object", "boolean") and _PLURAL.fullmatch(param.name)
+        return usual or ("" if vague else used)
+
+    def _used(self, param: Param) -> str:
+        # Where the function has the parameter's name, its own heading looks like a call.
+        if param.prefix or param.name == self.symbol.name:
+            return ""
+        return self.language.type_from_use(param.name, self.query.code)
+
+    def _likely_result(self) -> str:
+        """A name's first word tells its result's type only if it asks a question, as `is` does."""
+        if not self.convention.return_types:
+            return ""
+        usual = self.repo_stats.usual_type(return_key(self.symbol.name), self.query.path)
+        asks = _QUESTION.match(self.symbol.name)
+        return usual if asks and usual.lower() in ("bool", "boolean") else ""
 
     def _result(self, type_: str) -> Entry:
         symbol, type_ = self.symbol, type_ or self.convention.any_type

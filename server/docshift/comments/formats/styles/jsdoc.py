@@ -108,13 +108,15 @@ def render(doc: Doc, convention: Convention, width: int) -> list[list[str]]:
         return tag([label, braced, name, "-" if hyphen and text else ""], text, width)
 
     params, results, raises = [], [], []
+    owners = {entry.name.partition(".")[0] for entry in doc.params if "." in entry.name}
     for entry in doc.params:
         name = entry.name
+        text = "" if name in owners and not convention.pattern_text else entry.text
         if entry.optional and entry.type and convention.marks_optional:
             shown = convention.shows_default and re.fullmatch(r"[\w.'\"-]+", entry.default)
             name = f"[{name}={entry.default}]" if shown else f"[{name}]"
         label, type_ = convention.params_label or "param", entry.type and entry.prefix + entry.type
-        params += write(label, type_, name, entry.text, convention.hyphen)
+        params += write(label, type_, name, text, convention.hyphen)
     labels = (convention.returns_label or "returns", "yields")
     for label, entries in zip(labels, (doc.returns, doc.yields), strict=True):
         for entry in entries:

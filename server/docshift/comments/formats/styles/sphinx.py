@@ -108,7 +108,7 @@ def render(doc: Doc, convention: Convention, width: int) -> list[list[str]]:
         results += field(convention.returns_label or "return", entry.text) if entry.text else []
         results += field("rtype", entry.type) if entry.type else []
     for entry in doc.yields:
-        results += field("yields", entry.text or entry.type)
+        results += field("yields", entry.text) if entry.text else []
     for entry in doc.raises:
         raises += field(f"{convention.raises_label or 'raises'} {entry.type}", entry.text)
     return [params, results, raises]
