@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from docshift.models.choice import LIGHT_MODEL
 from docshift.verify.natural_language import is_english, is_foreign
 from support import FakeModel, document, draft, make_tree, records, run_docshift
 
@@ -129,6 +130,7 @@ def test_an_english_answer_is_not_used_in_a_french_repository(tmp_path):
 
 
 def test_the_real_model_writes_french_in_a_french_repository(tmp_path):
-    (written,) = records(run_docshift("write", french(tmp_path) / "new.py", "--json").stdout)
+    done = run_docshift("write", french(tmp_path) / "new.py", "--json", "--model", LIGHT_MODEL)
+    (written,) = records(done.stdout)
     assert re.search(r"\b(le|la|un|une|de)\b", written["summary"])
     assert not is_english(written["summary"])
