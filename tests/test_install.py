@@ -51,9 +51,7 @@ class Install:
         venv.create(self.env)
         self.python = self.env / "bin" / "python"
         pip = [sys.executable, "-I", "-m", "pip", "--python", self.python, "install", "-q"]
-        subprocess.run(
-            [*pip, "--no-deps", "--no-compile", self.url], env=self.variables(), check=True
-        )
+        subprocess.run([*pip, "--no-deps", self.url], env=self.variables(), check=True)
         (self.site,) = self.env.glob("lib/*/site-packages")
         for package in plain_dependencies():
             for top in {file.parts[0] for file in package.files} - {"..", "__pycache__"}:

@@ -107,7 +107,7 @@ def test_a_checkout_without_a_remote_serves_nobody_until_it_is_shared(tmp_path, 
 
 
 def test_an_old_bank_is_kept_whole_and_serves_only_what_is_known_to_be_public(
-    own_cache, workspaces
+    own_cache, own_process, workspaces
 ):
     package = {"box.py": documented_module("box", 6)}
     make_tree(own_cache / "corpus" / "0123" / "boxes", package)

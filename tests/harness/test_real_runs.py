@@ -9,6 +9,7 @@ import psutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from docshift.cache import cache_folder
 from shift_harness.corpus.packages import load_packages, manifest
 from shift_harness.runs.log import Run
 from support import (
@@ -23,12 +24,17 @@ from support import (
 
 
 @pytest.fixture(scope="module")
+def packages():
+    return cache_folder("corpus")
+
+
+@pytest.fixture(scope="module")
 def command():
     package = [each for each in manifest() if each.name == "commander"]
     (root,) = load_packages(package, lambda *_: None).roots.values()
     options = f"eval --granularity repo --threshold 18 --samples 2 --json --model {SMALL_MODEL}"
     methods = "icl-domain,icl-retrieved,copy-nearest,docshift"
-    return [*options.split(), "--corpus", str(root), "--method", methods]
+    return [*options.split(), "--corpus", str(root), "--method", methods, "--training", "16"]
 
 
 @contextmanager
@@ -82,8 +88,9 @@ def test_the_page_stands_alone_in_chromium(finished):
 
 
 def test_two_ray_nodes_give_the_same_samples_though_a_worker_is_killed(
-    command, finished, tmp_path, own_cache, monkeypatch
+    command, finished, packages, tmp_path, own_process, monkeypatch
 ):
+    (own_process / "corpus").symlink_to(packages)  # No answer is cached, but the packages are.
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
     monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())  # Or Ray stores one in the home.
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # which keeps it on loopback

@@ -8,7 +8,7 @@ from support import SMALL_MODEL, hide_torch, make_tree, records, run_harness
 
 
 @pytest.fixture
-def folder(tmp_path, own_cache, monkeypatch):
+def folder(tmp_path, own_process, monkeypatch):
     hide_torch(tmp_path / "site", monkeypatch)
     write_records(corpus(), tmp_path / "corpus.jsonl")
     return make_tree(tmp_path, {"a.py": "def f(a):\n    return a\n", "text": "Give a.\n"})

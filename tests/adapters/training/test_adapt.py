@@ -55,7 +55,7 @@ async def docs_in(roots):
 
 
 async def test_a_real_packages_adapter_is_cached_and_serves_it_alone_after_a_restart(
-    tmp_path, own_cache, monkeypatch
+    tmp_path, own_process, monkeypatch
 ):
     monkeypatch.setenv("DOCSHIFT_MODEL", SMALL_MODEL)
     roots = [tmp_path / "one", tmp_path / "two"]
