@@ -20,7 +20,8 @@ def facts_of(parsed: Parsed, symbol: Symbol) -> Facts:
     source = Source(parsed, symbol)
     code = parsed.code(symbol, without=source.comments)
     function = symbol.function
-    if function.kind in ("class", "namespace", "module") or _is_type(function):
+    overloaded = sum(member.kind == "constructor" for member in symbol.members) > 1
+    if overloaded or function.kind in ("class", "namespace", "module") or _is_type(function):
         return Facts(code)
     body = Body(parsed, function, source)
     variables = Variables(body)
@@ -60,8 +61,13 @@ def _calls(body: Body, exits: Exits) -> tuple[Call, ...]:
 
 
 def _is_abstract(parsed: Parsed, body: Body) -> bool:
-    """Whether there is no body, or one that is empty or only says that it is not implemented."""
+    """Whether there is no body, or only a placeholder for one."""
     symbol = body.symbol
     if body.root is None:
         return not parts(symbol.node.child_by_field_name("accessors"))
-    return symbol.kind != "constructor" and find_stub(symbol, parsed.lines) is not None
+    if symbol.kind == "constructor" or (stub := find_stub(symbol, parsed.lines)) is None:
+        return False
+    placeholder = parsed.data[stub.placement.start : stub.placement.end].strip()
+    # An empty function does nothing, and so does an empty override. A base method is a hook.
+    is_hook = symbol.parent is not None and symbol.parent.kind == "class" and not symbol.overrides
+    return is_hook or (placeholder not in (b"", b"pass") and not symbol.overrides)

@@ -91,7 +91,8 @@ class Parsed:
         first lines of what it defines. `without` has more ranges to leave out.
         """
         if symbol.kind == "module" and (tops := [s for s in self.symbols if s.parent is None]):
-            firsts = (self.lines.text(s.line - 1).strip() for s in tops)
+            starts = sorted(start for start, _ in without)
+            firsts = (self._line_before(s.line - 1, starts).strip() for s in tops)
             return b"\n".join(firsts)[:limit].decode("utf-8", "ignore")
         cuts = [*self._docs_within(symbol.start, symbol.end), *without]
         methods = (member for member in symbol.members if member.kind != "constructor")
@@ -105,6 +106,12 @@ class Parsed:
         lines = b"".join(pieces)[:limit].splitlines()
         kept = "\n".join(line.rstrip().decode("utf-8", "ignore") for line in lines if line.strip())
         return textwrap.dedent(kept)
+
+    def _line_before(self, line: int, offsets: list[int]) -> bytes:
+        """Give a line up to the first of some offsets that is within it."""
+        start, written = self.lines.start(line), self.lines.text(line)
+        at = bisect_left(offsets, start + len(written) - len(written.lstrip()) + 1)
+        return written[: offsets[at] - start] if at < len(offsets) else written
 
     def _docs_within(self, start: int, end: int) -> list[tuple[int, int]]:
         spans = self._doc_spans

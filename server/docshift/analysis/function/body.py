@@ -18,7 +18,7 @@ from docshift.analysis.function.expressions import Invocation, invocation, opera
 from docshift.analysis.function.source import Source
 from docshift.syntax.callbacks import runs_at_once
 from docshift.syntax.features import one_of
-from docshift.syntax.nodes import child, first_field, parts
+from docshift.syntax.nodes import child, first_field, parts, text
 from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
 
@@ -50,10 +50,12 @@ class Body:
     def __init__(self, parsed: Parsed, symbol: Symbol, source: Source) -> None:
         self.language, self.symbol, self.source = parsed.language, symbol, source
         self.root = _root(symbol.node)
+        self.modifiers = [text(n) for n in symbol.node.children if n.type.startswith("modifier")]
         self.nodes: list[Node] = []
         self.places: dict[Node, Place] = {}
         self.parents: dict[Node, Node] = {}
         self.arms: dict[Node, list[Arm]] = {}
+        self.unmatched: set[Conditions] = set()  # where a `switch` without a default has no case
         self.calls: dict[Node, Invocation] = {}
         self._branches = Branches(parsed, symbol, source)
         initializer = child(symbol.node, "constructor_initializer")
@@ -80,6 +82,8 @@ class Body:
                 self.places.update(
                     dict.fromkeys(arm.body, replace(place, conditions=arm.conditions))
                 )
+                if is_switch(kind) and not arm.body:
+                    self.unmatched.add(arm.conditions)
                 if arm.test:
                     self.places[arm.test] = replace(place, conditions=arm.conditions[:-1])
         elif is_handler(kind):

@@ -78,10 +78,9 @@ class Branches:
 
     def caught(self, handler: Node) -> Condition:
         declared = child(handler, "catch_formal_parameter", "catch_declaration") or handler
-        types = first_field(declared, "value", "type", "exceptions") or child(
-            declared, "catch_type"
-        )
-        code = re.sub(r" as \w+$", "", self._source.line(types))
+        types = first_field(declared, "type", "exceptions") or child(declared, "catch_type")
+        listed = declared.children_by_field_name("value") or ([types] if types else [])
+        code = re.sub(r" as \w+$", "", ", ".join(map(self._source.line, listed)))
         return Condition(code, caught_clause(handler, *self._where), kind="catch")
 
     def empty(self, optional: Node) -> Condition:

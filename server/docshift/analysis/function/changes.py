@@ -9,6 +9,7 @@ from tree_sitter import Node
 from docshift.analysis.facts import Change
 from docshift.analysis.function.body import Body
 from docshift.analysis.function.expressions import (
+    Invocation,
     bare,
     base_of,
     is_member,
@@ -18,10 +19,13 @@ from docshift.analysis.function.expressions import (
 )
 from docshift.analysis.function.shapes import Shapes
 from docshift.analysis.function.variables import Variables, is_assignment, targets
-from docshift.syntax.nodes import child, first_field, parts, text
+from docshift.syntax.features import one_of
+from docshift.syntax.nodes import child, field_text, first_field, parts
 
 _How = Literal["set", "add", "remove", "clear", "other"]
 _Owner = Literal["self", "param", "outer"]
+# What is written to, how, and whether it is the object that changes and not the variable.
+_Write = tuple[Node, _How, bool]
 
 _MUTATORS: dict[_How, str] = {
     "add": """append appendleft extend insert add addall addrange addfirst addlast push unshift
@@ -33,16 +37,30 @@ _MUTATORS: dict[_How, str] = {
     "other": "update sort reverse splice",
 }
 _HOW = {name: how for how, names in _MUTATORS.items() for name in names.split()}
+# The others count only where their result is dropped, since they may make a new value.
+_ALWAYS_MUTATES = one_of("pop popleft popitem setdefault dequeue splice offer putifabsent removeif")
+_DROPS_RESULT = one_of("""
+expression_statement body_statement then else block_body if_modifier unless_modifier
+""")
 _STEPS = ("update_expression", "inc_statement", "dec_statement", "fix_unary_expression")
-# Their `add` and `remove` make a new value.
 _IMMUTABLE = re.compile(r"Big(Decimal|Integer)|Time|Date|Duration|Immutable|Money|\b[Ss]tring\b")
+# Their `put`, `delete` and `push` send a request or add a route.
+_REMOTE = re.compile(r"(?i)(http|client|api|router|\bapp|axios|service|requests?|server)$")
+# Any other name from outside may be a module, as in `os.remove(path)`.
+_SHARED_CONTAINER = re.compile(r"_\w+|[A-Z_]{4,}|[a-z]*(?i:cache|registry)")
 
 
 class Changes:
     def __init__(self, body: Body, variables: Variables, shapes: Shapes) -> None:
         self._body, self._variables, self._shapes = body, variables, shapes
-        self._types = {param.name: param.type for param in body.symbol.params}
-        self._params = set(body.symbol.param_names)
+        symbol = body.symbol
+        self._types = {param.name: param.type for param in symbol.params}
+        # `*args` and `**kwargs` are the function's own, and so is a parameter that it sets anew.
+        gathered = {param.name for param in symbol.params if param.prefix}
+        self._params = set(symbol.param_names)
+        self._callers = self._params - gathered - set(variables.values)
+        listed = field_text(symbol.node, "parameters")
+        self._references = set(re.findall(r"(?:\b(?:ref|out) \S+ |&\$)(\w+)", listed))
 
     def __iter__(self) -> Iterator[Change]:
         for node in self._body.nodes:
@@ -55,112 +73,96 @@ class Changes:
                     conditions = self._body.places[node].conditions
                     yield Change(self._body.source.line(target), owner, how, conditions)
 
-    def _writes(self, node: Node) -> Iterator[tuple[Node, _How, bool]]:
-        """Give what a node writes to, how, and whether it changes the object or the variable."""
+    def _writes(self, node: Node) -> Iterator[_Write]:
         kind = node.type
-        if is_assignment(kind) and (right := first_field(node, "right")):
-            if self._body.parents.get(node, node).type == "initializer_expression":
-                return
-            how: _How = "set" if child(node, "=") else "other"
-            call = self._body.calls.get(bare(right))
-            grown = [v.text for _, v in call.arguments[:1] if call.name == "append"] if call else []
-            for target in targets(first_field(node, "left")):
-                yield target, "add" if target.text in grown else how, False
-        elif kind.endswith(_STEPS) and operator(node) in ("++", "--") and parts(node):
-            yield parts(node)[0], "other", False
+        if call := self._body.calls.get(node):
+            yield from self._by_call(node, call)
+        elif is_assignment(kind):
+            yield from self._by_assignment(node)
+        elif kind.endswith(_STEPS) and operator(node) in ("++", "--"):
+            yield from ((each, "other", False) for each in parts(node))
         elif kind in ("delete_statement", "unset_statement") or (
             kind == "unary_expression" and operator(node) == "delete"
         ):
             yield from ((each, "remove", False) for part in parts(node) for each in targets(part))
-        elif kind == "binary" and operator(node) == "<<":
-            if self._is_statement(node):
-                yield parts(node)[0], "add", True
-        elif call := self._body.calls.get(node):
-            known = None if call.name.isupper() else _HOW.get(call.name.lower())
-            if call.receiver is None:
-                if (
-                    call.name in ("delete", "clear")
-                    and known
-                    and call.arguments
-                    and self._body.language.results.errors_as_results
-                ):
-                    yield call.arguments[0][1], known, True
-            elif known and (
-                self._is_statement(node) or call.name.startswith(("pop", "poll", "setdefault"))
-            ):
-                is_module = name_of(call.receiver) not in self._params | self._variables.shared
-                if not self._shapes.is_self(call.receiver) and self._is_container(
-                    call.receiver, is_module
-                ):
-                    yield call.receiver, known, True
-            elif re.match(r"[Ss]et[A-Z]", call.name) and name_of(call.receiver) in self._params:
-                yield call.receiver, "set", True
+        elif kind == "binary" and operator(node) == "<<" and self._is_statement(node):
+            yield parts(node)[0], "add", True
 
-    def _is_container(self, receiver: Node, may_be_module: bool) -> bool:
-        """A name from outside may be a module, as in `os.remove(path)`."""
+    def _by_assignment(self, node: Node) -> Iterator[_Write]:
+        right, parent = first_field(node, "right"), self._body.parents.get(node, node)
+        if right is None or parent.type == "initializer_expression":
+            return
+        how: _How = "set" if child(node, "=") else "other"
+        call = self._body.calls.get(bare(right))
+        grown = [v.text for _, v in call.arguments[:1] if call.name == "append"] if call else []
+        for target in targets(first_field(node, "left")):
+            yield target, "add" if target.text in grown else how, False
+
+    def _by_call(self, node: Node, call: Invocation) -> Iterator[_Write]:
+        how = None if call.name.isupper() else _HOW.get(call.name.lower())
+        if call.receiver is None:
+            is_builtin = self._body.language.scoping.is_builtin
+            if how and call.name in ("delete", "clear") and is_builtin(call.name):
+                yield from ((value, how, True) for _, value in call.arguments[:1])
+        elif how and (self._is_statement(node) or _ALWAYS_MUTATES(call.name.lower())):
+            if self._is_container(call.receiver):
+                yield call.receiver, how, True
+        elif re.match(r"[Ss]et[A-Z]", call.name) and name_of(call.receiver) in self._params:
+            yield call.receiver, "set", True
+
+    def _is_container(self, receiver: Node) -> bool:
         name = name_of(receiver)
-        if _IMMUTABLE.search(re.split(r"[<\[]", self._types.get(name, ""))[0]):
+        type_ = re.split(r"[<\[]", self._types.get(name, ""))[0]
+        is_remote = _REMOTE.search(self._body.source.line(receiver))
+        if self._shapes.is_self(receiver) or is_remote or _IMMUTABLE.search(type_):
             return False
-        if self._owner(receiver, True) != "outer" or not may_be_module:
+        if self._owner(receiver, True) != "outer" or name in self._variables.shared:
             return True
-        return bool(re.fullmatch(r"_\w+|[A-Z_]{4,}|(?i:\w*(cache|registry|map|list))", name))
+        return bool(_SHARED_CONTAINER.fullmatch(name))
 
     def _is_statement(self, node: Node) -> bool:
-        """Whether a call's result is dropped, so that it is made for its effect."""
-        parent = self._body.parents.get(node, node)
-        return parent.type in (
-            "expression_statement",
-            "body_statement",
-            "then",
-            "else",
-            "block_body",
-            "if_modifier",
-            "unless_modifier",
-        )
+        return _DROPS_RESULT(self._body.parents.get(node, node).type)
 
     def _owner(self, target: Node, in_place: bool) -> _Owner | None:
-        root: Node | None = target
-        while root and (base := self._holder(root)):
+        root = target
+        while base := _holder(root):
             root, in_place = bare(base), True
-        if root is None:
-            return None
-        name, scoping = name_of(root), self._body.language.scoping
-        if root.type == "instance_variable" or (self._shapes.is_self(root) and in_place):
-            return None if self._is_copy(target, root) else "self"
-        if root.type in ("global_variable", "class_variable", "relative_scope"):
-            return "outer"
-        if name in self._variables.shared:
+        name = name_of(root)
+        if root.type == "instance_variable" or self._shapes.is_self(root):
+            is_seen = root.type == "instance_variable" or in_place
+            return "self" if is_seen and not self._is_copy(target, root) else None
+        is_global = root.type in ("global_variable", "class_variable", "relative_scope")
+        if is_global or name in self._variables.shared:
             return "outer"
         if name in self._params:
-            rebound = name in self._variables.values
-            gathered = any(p.prefix and p.name == name for p in self._body.symbol.params)
-            return (
-                "param"
-                if in_place and not (rebound or gathered or self._is_copy(target, root))
-                else None
-            )
+            is_seen = in_place and name in self._callers and not self._is_copy(target, root)
+            return "param" if is_seen or name in self._references else None
         if name in ("", "_") or name in self._variables.declared or root.type == "variable_name":
             return None
-        if scoping.members_in_scope:
-            return "outer" if root != target and name[0].isupper() else "self"
-        return "self" if name == "cls" else "outer"
+        is_own = self._is_member(name) if self._body.language.scoping.members_in_scope else False
+        return "self" if is_own or name == "cls" else "outer"
 
-    def _holder(self, node: Node) -> Node | None:
-        if is_member(node.type) or is_subscript(node.type):
-            return base_of(node)
-        if node.type == "call" and not first_field(node, "arguments"):  # Ruby's `self.size`
-            return base_of(node)
-        return first_field(node, "operand") if operator(node) == "*" else None
+    def _is_member(self, name: str) -> bool:
+        """A bare name with a capital is a class or a constant, unless a property has it."""
+        symbol = self._body.symbol
+        if any("static" in field.split() for field in self._body.modifiers):
+            return False
+        members = symbol.parent.members if symbol.parent else []
+        return not name[0].isupper() or any(member.name == name for member in members)
 
     def _is_copy(self, target: Node, root: Node) -> bool:
-        """Whether a write goes to a field of a Go struct that was passed by value."""
-        if target.type != "selector_expression" or base_of(target) != root:
+        """Whether a write may go to a field of a Go struct that was passed by value."""
+        holder = self._body.parents.get(target, target)
+        if holder.type not in ("expression_list", "inc_statement", "dec_statement"):
             return False
-        whole = self._body.parents.get(target, target).type
-        receiver = text(first_field(self._body.symbol.node, "receiver"))
-        type_ = self._types.get(name_of(root), receiver)
-        return "*" not in type_ and whole not in (
-            "index_expression",
-            "selector_expression",
-            "argument_list",
-        )
+        while target.type == "selector_expression" and (base := base_of(target)):
+            target = base
+        receiver = field_text(self._body.symbol.node, "receiver")
+        return target == root and "*" not in self._types.get(name_of(root), receiver)
+
+
+def _holder(node: Node) -> Node | None:
+    is_attribute = node.type == "call" and not first_field(node, "arguments")  # Ruby's `self.size`
+    if is_attribute or is_member(node.type) or is_subscript(node.type):
+        return base_of(node)
+    return first_field(node, "operand") if operator(node) == "*" else None

@@ -20,8 +20,9 @@ try_statement labeled_statement
 """)
 _ASIDES = one_of("finally_clause ensure function_declaration empty_statement heredoc_body")
 _NEVER_RETURNS = re.compile(
-    r"raise|fail|_?exit|die|abort|panic|assert_?[Nn]ever|_?(raise|throw)\w*"
+    r"(raise|fail|exit|die|abort|assert_never|assertNever)|(sys|process)\.exit"
 )
+_MAY_NOT_RETURN = re.compile(r"(?i)raise|throw|fail|exit|abort|error|fatal|unreachable|never|panic")
 
 
 def endings(body: Body, start: Node) -> Iterator[tuple[Node | None, Conditions]]:
@@ -42,10 +43,24 @@ def endings(body: Body, start: Node) -> Iterator[tuple[Node | None, Conditions]]
             pending += [(arm.body[-1] if arm.body else None, arm.conditions) for arm in arms]
         elif is_block(inner.type) or _SEQUENCES(inner.type) or is_handler(inner.type):
             pending += [(each, conditions) for each in reversed(_last_parts(inner))]
+            if inner.type == "with_statement" and "suppress(" in text(inner.named_child(0)):
+                yield None, conditions
+        elif is_loop(inner.type) and (otherwise := first_field(inner, "alternative")):
+            pending.append((otherwise, conditions))
         elif inner.type == "yield_statement":  # Java's, which gives a `switch` its value
             pending += [(each, conditions) for each in parts(inner)]
         elif not _never_ends(body, inner):
             yield inner if node.type.startswith("parenthesized") else node, conditions
+
+
+def may_not_end(body: Body, end: Node | None, conditions: Conditions) -> bool:
+    """Whether an ending may be out of reach: the cases may be all, or a last call may raise."""
+    if end is None:
+        return conditions in body.unmatched
+    call = body.calls.get(bare(end))
+    if call is None or re.search(r"(?i)log|console", body.source.line(call.receiver)):
+        return False
+    return bool(_MAY_NOT_RETURN.search(call.name))
 
 
 def _last_parts(node: Node) -> list[Node | None]:
@@ -80,7 +95,7 @@ def _never_ends(body: Body, node: Node) -> bool:
         return test is None or text(bare(test)).lower() in ("true", "1", ";")
     if node.type == "assert_statement":
         return text(node.named_child(0)) in ("False", "0")
-    name = call.name if (call := body.calls.get(node)) else ""
-    stops = bool(_NEVER_RETURNS.fullmatch(name)) and name != "raise_for_status"
-    stops = stops and body.symbol.node.type != "arrow_function"
-    return is_jump(node.type) or stops or (node.type == "identifier" and text(node) == "raise")
+    if call := body.calls.get(node):
+        callee = f"{body.source.line(call.receiver)}.{call.name}".lstrip(".")
+        return bool(_NEVER_RETURNS.fullmatch(callee)) and node != body.root
+    return is_jump(node.type) or (node.type == "identifier" and text(node) == "raise")

@@ -8,11 +8,12 @@ from tree_sitter import Node
 
 from docshift.analysis.clauses import clause_in
 from docshift.analysis.facts import Exit, Shape
-from docshift.analysis.function.body import Body, is_loop
+from docshift.analysis.function.body import Body
 from docshift.analysis.function.branches import Conditions
-from docshift.analysis.function.endings import endings, is_block
+from docshift.analysis.function.endings import endings, is_block, may_not_end
 from docshift.analysis.function.expressions import bare, name_of
 from docshift.analysis.function.messages import Messages
+from docshift.analysis.function.responses import Responses
 from docshift.analysis.function.shapes import Shapes
 from docshift.analysis.function.variables import Variables
 from docshift.syntax.nodes import child, parts, text
@@ -23,13 +24,13 @@ _MAKES_ERROR = re.compile(r"(errors\.(New|Errorf)|fmt\.Errorf)\(|(\w+\.)?[Ee]rr[
 class Exits:
     def __init__(self, body: Body, variables: Variables, shapes: Shapes) -> None:
         self._body, self._variables, self._shapes = body, variables, shapes
-        self._messages = Messages(body, variables)
+        self._messages, self._http = Messages(body, variables), Responses(body, variables)
         self._results, self._line = body.language.results, body.source.line
         self._fails = self._results.errors_as_results and bool(
             re.search(r"(^|[ (])error,? ?\)?$", body.symbol.return_type)
         )
         self.returned: set[Node] = set()  # the expressions whose value is the result
-        self._gives_none = False
+        self._gives_none = self._may_give_none = False
         found = [*self._raises(), *self._statements(), *self._responses()]
         found += self._ends([exit_ for _, exit_ in found])
         self.all = tuple(exit_ for _, exit_ in sorted(found, key=lambda pair: pair[0]))
@@ -48,7 +49,7 @@ class Exits:
             call = self._messages.call_in(parts(node)[0] if is_statement else node)
             if call and call.name in ("raise", "fail") and call.arguments:
                 call = self._messages.call_in(call.arguments[0][1]) or call
-            message, status = self._messages.message(call), self._messages.raised_status(call)
+            message, status = self._messages.message(call), self._http.raised_status(call)
             for name in types:
                 yield (
                     node.start_byte,
@@ -77,9 +78,8 @@ class Exits:
         for node, call in body.calls.items():
             if body.places[node].deferred or node in raised or body.parents.get(node) in raised:
                 continue
-            if status := self._messages.response_status(node, call):
-                is_body = re.search(r"(?i)redirect|html|data|response$", call.name)
-                message = self._messages.message(call) if status >= 400 and not is_body else ""
+            if status := self._http.written_status(call):
+                message = self._messages.of_response(node, call) if status >= 400 else ""
                 conditions = body.places[node].conditions
                 yield (
                     call.at,
@@ -93,18 +93,12 @@ class Exits:
             return
         if not is_block(body.root.type) or self._results.implicit_return:
             for end, conditions in endings(body, body.root) if symbol.return_type != "void" else []:
-                end = (
-                    None
-                    if end
-                    and is_loop(end.type)
-                    and end.type != "for"
-                    and self._results.implicit_return
-                    else end
-                )
                 yield (end or body.root).end_byte, self._return(end, conditions)
         elif self._results.ends_with_none and not symbol.yields and not body.root.has_error:
-            ways = [conditions for _, conditions in endings(body, body.root)]
-            # The declared type shows that the cases are all that there can be.
+            found = list(endings(body, body.root))
+            ways = [under for end, under in found if not may_not_end(body, end, under)]
+            self._may_give_none = bool(found)
+            # A declared type that excludes it shows that no way really gets to the end.
             if ways and self._declared() is not False:
                 self._gives_none = True
                 if any(each.kind == "return" and each.shape != "none" for each in others):
@@ -116,7 +110,6 @@ class Exits:
             return Exit("return", "", "none" if none else "unknown", conditions)
         several = self._results.errors_as_results and value.type == "expression_list"
         results = (parts(value) if several else []) or [value]
-        self.returned.add(self._variables.resolved(results[0]))
         shape: Shape = self._shapes.of(results[0])
         self._gives_none |= shape == "none"
         message = ""
@@ -126,6 +119,8 @@ class Exits:
             shape = "unknown"  # It may be a failure.
         elif shape == "unknown" and self._body.symbol.return_type in ("bool", "boolean"):
             shape = "boolean"
+        if shape != "error":
+            self.returned.add(self._variables.origin(results[0]))
         is_test = shape == "boolean" and len(results) == 1
         said = (
             clause_in(results[0], False, self._body.language, self._body.symbol) if is_test else ""
@@ -141,8 +136,13 @@ class Exits:
         if call and call.arguments and re.match(r"errors\.(Wrap|With)", written):
             value = call.arguments[0][1]
         name = name_of(bare(value))
-        checked = {(f"{name} != nil", False), (f"{name} == nil", True)}
-        return any((each.code, each.negated) in checked for each in conditions[-1:])
+        tests = [each for each in conditions[-1:] if "||" not in each.code]
+        return any(
+            each.code == f"{name} == nil"
+            if each.negated
+            else f"{name} != nil" in each.code.split(" && ")
+            for each in tests
+        )
 
     def _declared(self) -> bool | None:
         symbol = self._body.symbol
@@ -164,4 +164,5 @@ class Exits:
         if (declared := self._declared()) is not None:
             return declared
         hidden = abstract or symbol.broken or symbol.wrapped or symbol.node.has_error or self._fails
-        return False if shapes and "unknown" not in shapes and not hidden else None
+        is_known = shapes and "unknown" not in shapes and not self._may_give_none
+        return False if is_known and not hidden else None

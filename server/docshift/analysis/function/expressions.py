@@ -28,7 +28,7 @@ is_call = one_of("""
 call call_expression method_invocation invocation_expression function_call_expression
 member_call_expression nullsafe_member_call_expression scoped_call_expression new_expression
 object_creation_expression explicit_constructor_invocation jsx_opening_element
-jsx_self_closing_element
+jsx_self_closing_element constructor_initializer
 """)
 _WRAPS_FIRST = one_of("""
 parenthesized_expression as_expression satisfies_expression non_null_expression await
@@ -92,6 +92,7 @@ def invocation(node: Node) -> Invocation | None:
     if node.type.startswith("jsx_"):
         return _component(node)
     callee = first_field(node, "function", "constructor")
+    callee = callee or child(node, "base", "this") if node.type.endswith("initializer") else callee
     if is_creation(node.type):
         callee = callee or first_field(node, "type") or node.named_child(0)
     if callee is None or is_member((callee := bare(callee)).type):
@@ -103,7 +104,7 @@ def invocation(node: Node) -> Invocation | None:
     name = re.split(r"[.\\]", text(named).partition("<")[0])[-1]
     if not re.fullmatch(r"[\w$#]+[?!]?", name):
         return None  # It calls the result of an expression.
-    listed = node.child_by_field_name("arguments") or child(node, "arguments")
+    listed = node.child_by_field_name("arguments") or child(node, "arguments", "argument_list")
     values = [listed] if listed and "argument" not in listed.type else parts(listed)
     return Invocation(name, named.start_byte, receiver, list(map(_argument, values)))
 

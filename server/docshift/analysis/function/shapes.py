@@ -120,6 +120,8 @@ class Shapes:
 
     def _of_call(self, node: Node, call: Invocation) -> Shape:
         if is_creation(node.type):
+            if re.search(r"(Promise|Future|Task)$", call.name):
+                return "unknown"  # What it resolves to is the result.
             if not _COLLECTION_TYPE.fullmatch(call.name):
                 return "object"
             return "empty" if re.search(r"\(\)$", text(node)) else "collection"
@@ -137,7 +139,9 @@ class Shapes:
             shape = _BUILTINS.get(call.name, "unknown") if builtin else "unknown"
         if shape == "collection" and not call.arguments:
             return "empty"
-        creates = call.name == "new" or re.fullmatch(r"_?[A-Z]+[a-z]\w*", call.name)
+        # Ruby's calls have a method, and Python's have a function.
+        creator = "new" if first_field(node, "method") else r"cls|_?[A-Z]+[a-z]\w*"
+        creates = re.fullmatch(creator, call.name)
         return "object" if shape == "unknown" and node.type == "call" and creates else shape
 
     def _of_operation(self, node: Node, depth: int) -> Shape:

@@ -31,9 +31,10 @@ function_definition function_declaration aliased_import
 """)
 _BINDS_ALL = one_of("""
 parameters formal_parameters lambda_parameters inferred_parameters parameter_list block_parameters
-case_pattern exception_variable by_ref
+case_pattern exception_variable by_ref type_pattern
 """)
-_USES_ALL = one_of("arguments locals vars func_get_args compact binding")
+_SPREADS = ("splat", "splat_argument", "spread_element", "variadic_argument", "variadic_unpacking")
+_USES_ALL = one_of("arguments locals vars func_get_args compact binding eval")
 
 
 def targets(node: Node | None) -> Iterator[Node]:
@@ -53,12 +54,16 @@ class Variables:
     """Names are not told apart by block, so a name has the values of all that share it."""
 
     def __init__(self, body: Body) -> None:
-        self._body = body
+        self._body, self._params = body, set(body.symbol.param_names)
         self.values: dict[str, list[Node | None]] = defaultdict(list)  # None is an unknown one
         self.uses: dict[str, list[Node]] = defaultdict(list)
         self.declared: set[str] = set()
         self.shared: set[str] = set()  # by `global` or `nonlocal`
         self._targets: set[Node] = set()
+        self._firsts: dict[str, Node] = {}  # the call in Go's `user, err := find(id)`
+        for result in parts(first_field(body.symbol.node, "result")):
+            for name in result.children_by_field_name("name"):
+                self._bind(name, True)
         for node in body.nodes:
             self._read(node)
 
@@ -69,6 +74,8 @@ class Variables:
                 self.uses[name].append(node)
         elif is_assignment(kind) or _DECLARES(kind):
             self._assign(node)
+        elif kind == "instanceof_expression":
+            self._bind(first_field(node, "name"), True)
         elif _BINDS_FIELD(kind):
             self._bind(first_field(node, "left", "alias", "pattern", "name", "parameter"), True)
             self._bind(child(node, "implicit_parameter") or first_field(node, "parameters"), True)
@@ -96,6 +103,8 @@ class Variables:
         else:
             for each in (left, *names):
                 self._bind(each, declares)
+            if node.type == "short_var_declaration" and right and parts(left):
+                self._firsts[name_of(parts(left)[0])] = bare(right)
 
     def _bind(self, pattern: Node | None, declares: bool) -> None:
         for name in filter(None, map(name_of, targets(pattern))):
@@ -116,7 +125,7 @@ class Variables:
         name = name_of(node)
         is_local = name in self.declared and name not in self.shared
         values = self.values.get(name, [])
-        if not is_local or name in self._body.symbol.param_names or not all(values):
+        if not is_local or name in self._params or not all(values):
             return []
         return [value for value in values if value]
 
@@ -124,6 +133,12 @@ class Variables:
         """Give the value of a local variable that is set once, and any other node as it is."""
         values = self.values.get(name_of(node := bare(node)), [])
         return next(iter(self.local_values(node)), node) if len(values) == 1 else node
+
+    def origin(self, node: Node) -> Node:
+        """Resolve a variable, also where it takes the first of a call's results."""
+        name = name_of(bare(node))
+        is_first = name in self._firsts and len(self.values.get(name, [])) == 1
+        return self._firsts[name] if is_first else self.resolved(node)
 
     def handed_on(self) -> tuple[str, ...]:
         calls = self._body.calls.values()
@@ -139,7 +154,8 @@ class Variables:
         body = self._body
         reflects = any(map(_USES_ALL, [*self.uses, *(call.name for call in body.calls.values())]))
         implicit = body.language.results.implicit_return and "super" in text(body.root)
-        if reflects or implicit or body.symbol.node.type == "compact_constructor_declaration":
+        implicit |= body.language.results.yield_calls_block and body.symbol.yields
+        if reflects or implicit or first_field(body.symbol.node, "accessors"):
             return ()
         named = {*self.uses, *self.values}
         named |= {text(node).rstrip(":") for node in body.nodes if node.type == "hash_key_symbol"}
@@ -147,9 +163,6 @@ class Variables:
         listed = first_field(body.symbol.node, "parameters", "parameter")
         plain = _plain_parameters(listed) if listed else set()
         return tuple(n for n in body.symbol.param_names if n in plain and n not in named)
-
-
-_SPREADS = ("splat", "splat_argument", "spread_element", "variadic_argument", "variadic_unpacking")
 
 
 def _plain_parameters(listed: Node) -> set[str]:
