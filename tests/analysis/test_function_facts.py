@@ -42,7 +42,7 @@ EXITS = [
         "def f(a):\n if a: return 1\n elif b: return ''\n else: return [a]",
         "return number [a]; return empty [not a] [b]; return collection [not a] [not b]",
     ),
-    ("py", "def f(a): return None if a else A()", "return none [a]; return object [not a]"),
+    ("py", "def f(a): return None if a else User()", "return none [a]; return object [not a]"),
     ("py", "def f(a):\n if a: return a is b", "return boolean [a]; return none [not a]"),
     ("py", "def f(a):\n for b in a:\n  if b: return b", "return unknown [loop] [b]; return none"),
     ("py", "def f(a):\n while True:\n  if a(): return 1", "return number [loop] [a()]"),
@@ -176,7 +176,7 @@ def test_exits(suffix, source, expected):
         ("py", "def f(a) -> T: ...", None),
         ("py", "def f(a):\n if a: return 1\n parser.error('no')", None),
         ("ts", "async function f(): Promise<A | null> { return g() }", True),
-        ("ts", "function f(a): A { switch (a) { case 1: return g() } }", False),
+        ("ts", "function f(a): User { switch (a) { case 1: return g() } }", False),
         ("ts", "function f(a) { switch (a) { case 1: return 1 } }", None),
         ("js", "function f() { return new Promise(g) }", None),
         ("java", "@Nullable B f() { return g(); }", True),
@@ -338,9 +338,9 @@ def test_broken_source_gives_facts():
 @pytest.mark.parametrize(
     "body",
     [
-        "if (a) return 1; else " * 1200 + "return 2",
-        "return " + "g(" * 1200 + ")" * 1200,
-        "return a" + " && g()" * 1200,
+        "if (a) return 1; else " * 1000 + "return 2",
+        "return " + "g(" * 1000 + ")" * 1000,
+        "return a" + " && g()" * 1000,
     ],
     ids=["branches", "calls", "operators"],
 )

@@ -9,9 +9,9 @@ from docshift.analysis.function.exits import Exits
 from docshift.analysis.function.shapes import Shapes
 from docshift.analysis.function.source import Source
 from docshift.analysis.function.variables import Variables
-from docshift.syntax.nodes import parts
+from docshift.syntax.nodes import parts, text
 from docshift.syntax.parse import Parsed
-from docshift.syntax.stubs import find_stub
+from docshift.syntax.stubs import placeholder_statements
 from docshift.syntax.symbols import Symbol
 
 
@@ -27,7 +27,7 @@ def facts_of(parsed: Parsed, symbol: Symbol) -> Facts:
     variables = Variables(body)
     shapes = Shapes(body, variables)
     exits = Exits(body, variables, shapes)
-    abstract = function is symbol and _is_abstract(parsed, body)
+    abstract = function is symbol and _is_abstract(body)
     return Facts(
         code=code,
         exits=tuple(each for each in exits.all if function is symbol or each.kind == "raise"),
@@ -60,14 +60,16 @@ def _calls(body: Body, exits: Exits) -> tuple[Call, ...]:
     )
 
 
-def _is_abstract(parsed: Parsed, body: Body) -> bool:
+def _is_abstract(body: Body) -> bool:
     """Whether there is no body, or only a placeholder for one."""
     symbol = body.symbol
     if body.root is None:
         return not parts(symbol.node.child_by_field_name("accessors"))
-    if symbol.kind == "constructor" or (stub := find_stub(symbol, parsed.lines)) is None:
+    statements = placeholder_statements(symbol)
+    if statements is None or symbol.kind == "constructor" or symbol.overrides:
         return False
-    placeholder = parsed.data[stub.placement.start : stub.placement.end].strip()
-    # An empty function does nothing, and so does an empty override. A base method is a hook.
-    is_hook = symbol.parent is not None and symbol.parent.kind == "class" and not symbol.overrides
-    return is_hook or (placeholder not in (b"", b"pass") and not symbol.overrides)
+    if not symbol.node.child_by_field_name("body"):  # a C# property
+        return False
+    # An empty function does nothing, but an empty method is there to be overridden.
+    is_method = symbol.parent is not None and symbol.parent.kind == "class"
+    return is_method or any(text(each) != "pass" for each in statements)

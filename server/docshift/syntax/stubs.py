@@ -35,15 +35,9 @@ def find_stub(symbol: Symbol, lines: Lines) -> Stub | None:
     end = child(node, "end")
     if symbol.kind in ("class", "namespace") or (body is None and end is None):
         return None
-    statements = parts(body) if body is None or _holds_statements(body) else [body]
-    if statements and statements[0].type == "statement_list":
-        statements = parts(statements[0])
-    docstring = symbol.doc if symbol.doc and symbol.doc.start > symbol.start else None
-    statements = [
-        each for each in statements if not docstring or each.start_byte != docstring.start
-    ]
-    if len(statements) > 1 or not all(map(_is_placeholder, statements)):
+    if (statements := placeholder_statements(symbol)) is None:
         return None
+    docstring = symbol.doc if symbol.doc and symbol.doc.start > symbol.start else None
 
     outer = lines.indent(symbol.start)
     closing = end or (child(body, "}") if body else None)
@@ -71,6 +65,16 @@ def find_stub(symbol: Symbol, lines: Lines) -> Stub | None:
             return None
         after, trail = closing.start_byte, "\n" + outer
     return Stub(Placement(start, after, indent, "\n" + indent, trail), step, closer)
+
+
+def placeholder_statements(symbol: Symbol) -> list[Node] | None:
+    """List a body's one placeholder, or nothing if it is empty. A real body gives None."""
+    body = symbol.node.child_by_field_name("body")
+    statements = parts(body) if body is None or _holds_statements(body) else [body]
+    if statements and statements[0].type == "statement_list":
+        statements = parts(statements[0])
+    statements = [s for s in statements if not symbol.doc or s.start_byte != symbol.doc.start]
+    return statements if len(statements) <= 1 and all(map(_is_placeholder, statements)) else None
 
 
 def _holds_statements(body: Node) -> bool:
