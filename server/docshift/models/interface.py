@@ -13,6 +13,7 @@ CancelCheck = Callable[[], None]
 RUNTIME_VERSION = 2
 EMBEDDED_TOKENS = 64  # A language model embeds only this many tokens of a text.
 TEMPERATURE = 0.6  # for sampling, which a slot asks for by having a seed
+DOUBT = "\ue000"  # a private-use character
 # The end of a line, or the start of a second sentence.
 ONE_SENTENCE = r"\S.*\n|[a-z`)]{3}[.!?] +[A-Z]"
 
@@ -32,6 +33,9 @@ class Slot:
     # Logit penalties, as (pattern, nats). A token is penalised if it starts a match of the pattern,
     # or of its last group. Endpoints ignore penalties, so callers must still check the answer.
     damp: tuple[tuple[str, float], ...] = ()
+    # Probabilities. The answer has a `DOUBT` before a token for each of them that the token's own
+    # is below. Only the batched runtime marks tokens.
+    doubts: tuple[float, ...] = ()
 
     def is_finished(self, text: str) -> bool:
         return bool(re.search(self.stop, text))

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from docshift.models.files import read_json
-from docshift.models.interface import EMBEDDED_TOKENS, TEMPERATURE, CancelCheck, Slot
+from docshift.models.interface import DOUBT, EMBEDDED_TOKENS, TEMPERATURE, CancelCheck, Slot
 from docshift.models.runtimes.kv_cache import BranchingCache, Decoder
 from docshift.models.runtimes.lora import read_lora
 from docshift.models.runtimes.penalties import choose_token
@@ -22,6 +23,12 @@ class _Answer:
     rng: np.random.Generator | None
     tokens: list[int] = field(default_factory=list)
     text: str = ""
+    marks: list[int] = field(default_factory=list)  # offsets in the text, in order
+
+    @property
+    def marked_text(self) -> str:
+        spans = pairwise([0, *self.marks, len(self.text)])
+        return DOUBT.join(self.text[start:end] for start, end in spans)
 
 
 class BatchedRuntime:
@@ -57,7 +64,7 @@ class BatchedRuntime:
             logits = self._cache.advance(inputs, [1 + len(guesses[n]) for n in active])
             for n, rows in zip(active, logits, strict=True):
                 self._cache.drop(n, len(guesses[n]) - self._extend(active[n], rows, guesses[n]))
-        return [answer.text for answer in answers]
+        return [answer.marked_text for answer in answers]
 
     def embed(self, text: str) -> np.ndarray:
         tokens = self._tokenizer.encode(text or " ").ids[:EMBEDDED_TOKENS]
@@ -74,11 +81,15 @@ class BatchedRuntime:
             )
 
         for accepted, logits in enumerate(rows):
-            if answer.rng:
-                logits = logits + TEMPERATURE * answer.rng.gumbel(size=len(logits))
-            if (token := choose_token(slot, logits, answer.text, decode_with)) in self._eos_tokens:
+            noise = TEMPERATURE * answer.rng.gumbel(size=len(logits)) if answer.rng else 0
+            token = choose_token(slot, logits + noise, answer.text, decode_with)
+            if token in self._eos_tokens:
                 answer.text += slot.ending
                 break
+            if slot.doubts:
+                weights = np.exp(logits - logits.max())
+                probability = weights[token] / weights.sum()
+                answer.marks += [len(answer.text) for each in slot.doubts if probability < each]
             answer.tokens.append(token)
             answer.text = self._tokenizer.decode(answer.tokens)
             if len(answer.tokens) >= slot.max_tokens or slot.is_finished(answer.text):
