@@ -20,8 +20,7 @@ from docshift.models.download import locate
 from docshift.models.runtimes.precision import precision
 from docshift.models.runtimes.pretrained import load_pretrained
 from docshift.workspace.workspace import Workspace
-from docshift.writer.docs.compose import EXAMPLES
-from docshift.writer.docs.prompt import build_prefix, demonstration, summary_slot
+from docshift.writer.docs.prompt import EXAMPLES, build_prefix, demonstration, primer, summary_slot
 
 SECONDS = 45
 
@@ -29,7 +28,7 @@ SECONDS = 45
 def prompts(dataset: Dataset, tokenizer: Any) -> Iterator[tuple[list[int], list[int]]]:
     for sample in dataset.samples:
         example, shown = sample.example, [s.example for s in sample.related()[:EXAMPLES]]
-        prefix = build_prefix(shown, example.path, example.code, example.doc)
+        prefix = primer() + build_prefix(shown, example.path, example.code, example.doc)
         (_, summary), *entries = demonstration(example, "", example.doc)
         ids, labels = [], []
         for given, answer in [(prefix + summary_slot(example).cue, summary), *entries]:

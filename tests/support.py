@@ -33,7 +33,7 @@ SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 class FakeModel:
     """Answers each cue with a fixed text, and keeps the prompts."""
 
-    def __init__(self, *summaries, entry="Some words."):
+    def __init__(self, *summaries, entry="Some value."):
         self.summaries = list(summaries or ["Frobnicate it."])
         self.entry = entry
         self.prompts = []

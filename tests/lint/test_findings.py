@@ -35,7 +35,7 @@ CASES = {
                  keep: Stays.
         -        old: Gone.
                  last: Stays too.
-        +        flag: Some words.
+        +        flag: Some value.
 
              Example:
                  >>> f(1, 2, 3)
@@ -62,7 +62,7 @@ CASES = {
         +    Raises
         +    ------
         +    KeyError
-        +        Some words.
+        +        Some value.
         +
              Notes
              -----
@@ -137,7 +137,7 @@ CASES = {
 
          \tArgs:
          \t\ta: One.
-        +\t\tb: Some words.
+        +\t\tb: Some value.
          \t"""
          \tdef __init__(self, a, b):
          \t\tpass
@@ -149,8 +149,8 @@ CASES = {
         + * @param {{item: string}} value - The item.
           * @param {Object} opts - How.
           * @param {number} opts.wide - Across.
-        + * @param {*} opts.deep - Some words.
-        + * @returns {*} Some words.
+        + * @param {*} opts.deep - Some value.
+        + * @returns {*} Some value.
           * @deprecated
           */
          function f(value, { wide, deep }) { return value; }
@@ -159,7 +159,7 @@ CASES = {
         -/** @param a - One. */
         +/**
         + * @param a - One.
-        + * @param b - Some words.
+        + * @param b - Some value.
         + */
          export function f(a: number, b: number): void {}
         """,
@@ -173,7 +173,7 @@ CASES = {
             * @param a first
         -   * @param c third
         +   * @param b second
-        +   * @throws IOException some words
+        +   * @throws IOException some value
             */
            <T> void f(T a, T b) throws IOException { go(); }
          }
@@ -183,7 +183,7 @@ CASES = {
         -  /// <summary>Takes <paramref name="counts"/>.</summary>
         -  /// <param name="counts">How many.</param>
         +  /// <summary>Takes <paramref name="count"/>.</summary>
-        +  /// <param name="first">Some words.</param>
+        +  /// <param name="first">Some value.</param>
         +  /// <param name="count">How many.</param>
            public void F(int first, int count) { Go(); }
          }
@@ -220,7 +220,7 @@ def test_a_fix_changes_only_what_is_stale(tmp_path, case, ending):
     assert sorted(codes(root, name)) == sorted(expected)
     assert fixed(root, name, model, unsafe=True) == after
     assert codes(root, name) == []
-    assert bool(model.prompts) == ("ome words" in after)
+    assert bool(model.prompts) == ("ome value" in after)
 
 
 def python(signature, doc, body="go()"):
@@ -393,7 +393,7 @@ def test_a_rewrite_keeps_all_of_a_persons_doc_but_its_summary_and_empty_words(tm
 
              Args:
         -        path: The path.
-        +        path: Some words.
+        +        path: Some value.
                  mode: Either way will do.
 
              Note:

@@ -279,7 +279,7 @@ def test_a_hyphen_for_an_underscore_is_a_respelling(tmp_path):
 def test_even_a_guess_does_not_pick_one_of_several_entries_for_a_new_parameter(tmp_path):
     now = python("region", "saw(region)", "weight: Kilograms.\n        zone: From 1 to 9.")
     result = fixed(make_tree(tmp_path, {"a.py": now}), "a.py", unsafe=True)
-    assert result == python("region", "saw(region)", "region: Some words.")
+    assert result == python("region", "saw(region)", "region: Some value.")
 
 
 def test_each_alternative_is_offered_and_a_nameless_tag_keeps_its_first_word(tmp_path):
@@ -367,7 +367,7 @@ def test_a_new_entry_does_not_take_over_the_paragraph_of_the_one_before(tmp_path
           * @param a First.
           *
           * More about a.
-        + * @param b Some words.
+        + * @param b Some value.
           */
          function f(a, b) { go(); }
         """)

@@ -55,5 +55,5 @@ def test_code_far_beyond_the_usual_still_gets_a_doc(tmp_path):
     deep = {"package.json": "[" * 100_000, ".prettierrc": '{"a":' * 900 + "1" + "}" * 900}
     model = FakeModel()
     text = document(make_tree(tmp_path, {"a.py": source, **deep}), "a.py", "f", model)
-    assert text.count("Some words.") == 301
+    assert text.count("Some value.") == 301
     assert max(map(len, model.prompts)) < 5000

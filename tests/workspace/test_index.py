@@ -161,9 +161,9 @@ def test_docshifts_own_docs_count_only_once_someone_edits_them(tmp_path):
     root = make_tree(tmp_path, {"a.py": function("ledgered")})
     text = document(root, "a.py", "ledgered")
     assert open_workspace(root).index.count() == 0
-    (root / "a.py").write_text(text.replace("Some words", "Some\n            words"))
+    (root / "a.py").write_text(text.replace("Some value", "Some\n            words"))
     assert open_workspace(root).index.count() == 0
-    (root / "a.py").write_text(text.replace("Some words", "Better words"))
+    (root / "a.py").write_text(text.replace("Some value", "Better words"))
     assert open_workspace(root).index.count() == 1
 
 

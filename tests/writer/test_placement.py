@@ -179,7 +179,7 @@ def test_a_declared_encoding_and_a_bom_survive(tmp_path):
 def test_tabs_indent_the_sections_too(tmp_path):
     root = make_tree(tmp_path, {"a.py": b"def f(a):\n\tg(a)\n"})
     assert document(root, "a.py", "f") == dedent(
-        'def f(a):\n\t"""Frobnicate it.\n\n\tArgs:\n\t\ta: Some words.\n\t"""\n\tg(a)\n'
+        'def f(a):\n\t"""Frobnicate it.\n\n\tArgs:\n\t\ta: Some value.\n\t"""\n\tg(a)\n'
     )
 
 

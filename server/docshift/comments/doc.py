@@ -36,6 +36,7 @@ class Doc:
     yields: list[Entry] = field(default_factory=list)
     raises: list[Entry] = field(default_factory=list)
     attributes: list[Entry] = field(default_factory=list)
+    remark: str = field(default="", kw_only=True)  # a second sentence, in a new doc
 
     def section(self, name: str) -> list[Entry]:
         entries: list[Entry] = getattr(self, name)
@@ -43,8 +44,9 @@ class Doc:
 
     @property
     def prose(self) -> str:
-        """The summary, and the text of every entry."""
-        return " ".join([self.summary, *(e.text for name in SECTIONS for e in self.section(name))])
+        """The summary, the remark and the text of every entry."""
+        entries = (entry.text for name in SECTIONS for entry in self.section(name))
+        return " ".join([self.summary, *filter(None, [self.remark]), *entries])
 
 
 def entry_name(entry: Entry) -> str:

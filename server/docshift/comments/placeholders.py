@@ -42,5 +42,5 @@ def without_placeholders(doc: Doc) -> Doc:
     def kept(text: str) -> str:
         return "" if is_placeholder(text) else text
 
-    sections = {s: [replace(e, text=kept(e.text)) for e in doc.section(s)] for s in SECTIONS}
-    return Doc(kept(doc.summary), **sections)
+    sections = ([replace(e, text=kept(e.text)) for e in doc.section(s)] for s in SECTIONS)
+    return Doc(kept(doc.summary), *sections)

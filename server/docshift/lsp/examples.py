@@ -10,8 +10,8 @@ from docshift.lsp.job import in_thread
 from docshift.lsp.protocol import as_message
 from docshift.lsp.session import Session
 from docshift.syntax.encoding import disk_path
-from docshift.writer.docs.compose import EXAMPLES
 from docshift.writer.docs.opener import find_opener, typed_mark
+from docshift.writer.docs.writer import CANDIDATES
 
 COMMAND = "docshift.showExamples"
 TITLE = "Show the examples behind this doc"
@@ -42,7 +42,7 @@ async def listed(ls: Session, at: Any) -> list[dict[str, Any]]:
             "summary": example.doc.summary,
             "origin": example.origin,
         }
-        for example in examples[:EXAMPLES]
+        for example in examples[:CANDIDATES]
     ]
 
 

@@ -20,7 +20,7 @@ from docshift.workspace.workspace import Workspace
 
 class Retriever:
     def __init__(self, choice: ModelChoice, warn: Callable[[str], None]) -> None:
-        self._local = not choice.endpoint
+        self.local = not choice.endpoint
         self._encoder = Encoder(choice)
         self._warn = warn
         self._sources: dict[Path, Sources] = {}
@@ -40,7 +40,7 @@ class Retriever:
         sources = self._sources.get(workspace.root)
         if sources is None or sources.workspace is not workspace:
             sources = self._sources[workspace.root] = Sources(workspace, self._warn)
-        return [hit.example for hit in sources.hits(query, count, embed, self._local)]
+        return [hit.example for hit in sources.hits(query, count, embed, self.local)]
 
     def build_vectors(
         self,

@@ -37,6 +37,8 @@ class Tokens:
             return token in self._text
         if re.fullmatch(_NUMBER, plain := token.replace(",", "")):
             return _value(plain) in self._numbers
+        if re.fullmatch(r"[1-5]xx", token):  # a class of HTTP statuses
+            return int(token[0]) * 100 in self._numbers
         parts = map(folded, token.split("."))
         return all({part, part.removesuffix("s")} & self._names for part in parts if part)
 

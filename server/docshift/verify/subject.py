@@ -52,6 +52,10 @@ class Subject:
         """The words of its name, in which `unFollow` is one."""
         return list(map(root, re.sub(r"\bun ", "un", " ".join(words(self.symbol.name))).split()))
 
+    @property
+    def gives_function(self) -> bool:
+        return {each.shape for each in self.results} == {"function"}
+
     @cached_property
     def code(self) -> str:
         """Its own code and that of its delegates."""

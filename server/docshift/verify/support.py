@@ -20,6 +20,8 @@ def is_supported(root: str, known: set[str]) -> bool:
     """Whether a root is among known roots, or a synonym, derivation or abbreviation of it is."""
     if synonyms(root) & known or any(root[:end] in known for end in range(4, len(root))):
         return True
+    if f"{root}er" in known or f"{root}{root[-1]}er" in known:  # "route" and `router`
+        return True
     return len(root) >= _SHARED_PREFIX and any(
         each.startswith(root[: max(_SHARED_PREFIX, len(root) - 2)]) or each.endswith(root)
         for each in known

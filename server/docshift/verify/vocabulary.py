@@ -58,7 +58,9 @@ test ensure assert valid; clear reset empty wipe; clone copy duplicate; close sh
 release; cls class; cmd command; cmp compare comparison equal eq; col column; color colour;
 concat concatenate join combine merge; conn connection connect; convert transform map cast turn;
 create make build new construct generate init initialize initialise; ctx context; cur curr current;
-db database session repository sql; dec decimal; del rm rmdir rmtree
+db database session repository sql; database save persist;
+database query dao entity;
+dec decimal; del rm rmdir rmtree
 delete remove pop discard drop erase unlink
 destroy clear strip; desc descending; desc description; dest dst destination target; dict
 dictionary map mapping hash; diff difference; dir directory folder; doc document documentation;
@@ -69,7 +71,8 @@ select filter; fmt format; fn func function callable callback; get fetch retriev
 obtain look; hex hexadecimal; html markup; id identifier identify key pk; idx index position pos
 offset; img image; impl implementation implement; int integer; iter iterate iterator loop each;
 kw kwargs keyword; lang language; len length count size; lib library; loc location;
-log logger record; lower lowercase; max maximum largest greatest highest longest limit most;
+log logger record; lower lowercase; md markdown;
+max maximum largest greatest highest longest limit most;
 min minimum smallest lowest least shortest; msg message; ns namespace; num number count;
 obj object; parse decode deserialize unmarshal; pkg package; prev previous; print write output
 display show echo; pwd passwd password; ref reference; regex regexp re pattern regular expression;
@@ -78,7 +81,8 @@ res resp response respond; save store persist write commit; sec second; sep sepa
 serialize encode marshal dump; set assign update change modify edit replace; sort order;
 spec specification; split divide separate; src source; start begin launch; stmt statement;
 stop halt end cancel abort terminate; str string text; sum total; temp tmp temporary;
-trim strip whitespace; ts timestamp time date; upper uppercase; url uri link href address;
+trim strip whitespace; ts timestamp time date datetime timedelta now;
+upper uppercase; url uri link href address;
 usr user account; val value; var variable; wait sleep delay await; ws websocket
 """
 _RELATED: dict[str, set[str]] = defaultdict(set)

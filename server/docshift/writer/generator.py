@@ -11,7 +11,7 @@ from docshift.comments.doc import Doc
 from docshift.comments.formats.convention import Convention
 from docshift.errors import SourceError
 from docshift.models.interface import CancelCheck
-from docshift.retrieval.search import Query
+from docshift.verify.subject import Subject
 from docshift.workspace.index.example import Example
 from docshift.writer.bodies.prompt import BodyPrompt
 
@@ -20,8 +20,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class DocRequest:
-    query: Query
-    source: str  # the whole file
+    subject: Subject
     convention: Convention
     candidates: Sequence[Example]  # the best first
     outline: Doc  # the entries that need a text, and the summary if it is to be kept

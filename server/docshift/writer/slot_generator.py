@@ -7,7 +7,7 @@ from docshift.comments.doc import Doc
 from docshift.errors import SourceError
 from docshift.models.interface import CancelCheck, Model
 from docshift.writer.bodies.prompt import is_fit_to_show
-from docshift.writer.docs.compose import Composer
+from docshift.writer.docs.compose import compose
 from docshift.writer.generator import BodyRequest, DocRequest, Generated
 
 _BODY_EXAMPLES = 2
@@ -24,7 +24,7 @@ class SlotGenerator:
     ) -> Iterator[Generated[Doc] | SourceError]:
         for request in requests:
             try:
-                yield Composer(self.model, request, check).compose()
+                yield compose(self.model, request, check)
             except SourceError as error:
                 yield error
 

@@ -18,27 +18,27 @@ PYTHON_DOCS = {
         """Cut the cake.
 
         Args:
-            size: Some words.
-            step: Some words.
-            *rest: Some words.
+            size: Some value.
+            step: Some value.
+            *rest: Some value.
 
         Returns:
-            Some words.
+            Some value.
 
         Raises:
-            KeyError: Some words.
+            KeyError: Some value.
         """''',
     "google with types": '''
         """
         Cuts the cake.
 
         Arguments:
-          size (int): some words
-          step (int, optional): some words
-          rest: some words
+          size (int): some value
+          step (int, optional): some value
+          rest: some value
 
         Returns:
-          str: some words
+          str: some value
 
         """''',
     "numpy": '''
@@ -47,42 +47,42 @@ PYTHON_DOCS = {
         Parameters
         ----------
         size : int
-            Some words.
+            Some value.
         step : int, optional
-            Some words.
+            Some value.
         *rest
-            Some words.
+            Some value.
 
         Returns
         -------
         str
-            Some words.
+            Some value.
 
         Raises
         ------
         KeyError
-            Some words.
+            Some value.
         """''',
     "sphinx": """
         '''Cut the cake.
 
-        :param size: Some words.
+        :param size: Some value.
         :type size: int
-        :param step: Some words.
+        :param step: Some value.
         :type step: int
-        :param *rest: Some words.
-        :returns: Some words.
+        :param *rest: Some value.
+        :returns: Some value.
         :rtype: str
         '''""",
     "sphinx inline": '''
         """
         Cut the cake.
 
-        :param int size: some words
-        :param int step: some words
-        :param rest: some words
+        :param int size: some value
+        :param int step: some value
+        :param rest: some value
 
-        :raises KeyError: some words
+        :raises KeyError: some value
         """''',
     "pep257": '"""Cut the cake."""',
     "pep257 spread out": '"""\nCuts the cake\n"""',
@@ -91,10 +91,10 @@ SCRIPT_DOCS = {
     "jsdoc": """
         /**
          * Cuts the cake.
-         * @param {any} size Some words.
-         * @param {number} [step=1] Some words.
-         * @returns {string} Some words.
-         * @throws {KeyError} Some words.
+         * @param {any} size Some value.
+         * @param {number} [step=1] Some value.
+         * @returns {string} Some value.
+         * @throws {KeyError} Some value.
          */""",
     "jsdoc without text": """
         /**
@@ -109,10 +109,10 @@ SCRIPT_DOCS = {
         /**
          * Cuts the cake.
          *
-         * @param size - Some words.
-         * @param step - Some words.
+         * @param size - Some value.
+         * @param step - Some value.
          *
-         * @returns Some words.
+         * @returns Some value.
          */""",
     "one line": "/** Cuts the cake. */",
 }
@@ -189,7 +189,7 @@ def test_a_linter_beats_inference(tmp_path, name, content):
 def test_settings_beat_a_linter(tmp_path, name, content):
     files = {"old.py": python_peers("pep257"), "ruff.toml": "lint.pydocstyle.convention = 'numpy'"}
     doc = python_doc(make_tree(tmp_path, {**files, name: content}))
-    assert ":param size: Some words." in doc
+    assert ":param size: Some value." in doc
     assert ":return" not in doc
 
 
@@ -219,8 +219,8 @@ def test_destructured_keys_and_void_results_in_jsdoc(tmp_path):
     root = make_tree(tmp_path, {"old.js": old, "a.js": "async function f({ a = 1 }, ...b) {}\n"})
     assert draft(root, "a.js", "f").text.splitlines()[2:-1] == [
         " * @param {Object} options",
-        " * @param {number} [options.a] Some words.",
-        " * @param {...*} b Some words.",
+        " * @param {number} [options.a] Some value.",
+        " * @param {...*} b Some value.",
         " * @returns {Promise<void>}",
     ]
 

@@ -13,10 +13,10 @@ EXPECTED = {
             /**
              * Cuts the cake.
              *
-             * @param <T> some words
-             * @param size some words
-             * @return some words
-             * @throws IllegalStateException some words
+             * @param <T> some value
+             * @param size some value
+             * @return some value
+             * @throws IllegalStateException some value
              */
             @Deprecated
             public <T> T cut(int size) {
@@ -38,10 +38,10 @@ EXPECTED = {
         # frozen_string_literal: true
         # Cuts the cake.
         #
-        # @param size [Integer] some words
-        # @yield some words
-        # @return some words
-        # @raise [KeyError] some words
+        # @param size [Integer] some value
+        # @yield some value
+        # @return some value
+        # @raise [KeyError] some value
         def cut(size = 1)
           raise KeyError unless size
           yield size
@@ -52,10 +52,10 @@ EXPECTED = {
         /**
          * Cuts the cake.
          *
-         * @param int $size Some words.
-         * @param mixed ...$rest Some words.
-         * @return ?string Some words.
-         * @throws \\DomainException Some words.
+         * @param int $size Some value.
+         * @param mixed ...$rest Some value.
+         * @return ?string Some value.
+         * @throws \\DomainException Some value.
          */
         function cut(int $size, ...$rest): ?string
         {
@@ -68,10 +68,10 @@ EXPECTED = {
             /// <summary>
             /// Cuts the cake.
             /// </summary>
-            /// <typeparam name="T">Some words.</typeparam>
-            /// <param name="size">Some words.</param>
-            /// <returns>Some words.</returns>
-            /// <exception cref="System.Exception">Some words.</exception>
+            /// <typeparam name="T">Some value.</typeparam>
+            /// <param name="size">Some value.</param>
+            /// <returns>Some value.</returns>
+            /// <exception cref="System.Exception">Some value.</exception>
             [System.Obsolete]
             public T cut<T>(int size) => throw new System.Exception();
         }
@@ -123,7 +123,7 @@ def test_the_languages_own_tool_accepts_awkward_text(tmp_path, name):
         (".rb", "##\n# Cuts the cake.\n", "def {}(size)\n  size\nend\n"),
         (
             ".rb",
-            "# Cut the cake\n# @param [Size] size Some words.\n",
+            "# Cut the cake\n# @param [Size] size Some value.\n",
             "def {}(size)\n  size\nend\n",
         ),
         (".cs", "/// <summary>Cuts the cake.</summary>\n", "public int {}(int size) => size;\n"),

@@ -75,8 +75,8 @@ def describing(name, type_, text):
     ("others", "expected"),
     [
         ([("int", "Frames a second.")] * 2, "Frames a second."),
-        ([("str", "Frames a second.")] * 2, "Some words."),
-        ([("int", "The rate to slow to."), ("int", "The rate to start at.")], "Some words."),
+        ([("str", "Frames a second.")] * 2, "Some value."),
+        ([("int", "The rate to slow to."), ("int", "The rate to start at.")], "Some value."),
     ],
 )
 def test_a_description_is_reused_where_related_code_agrees(tmp_path, others, expected):

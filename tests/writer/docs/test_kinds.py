@@ -71,16 +71,16 @@ PLAIN = 'class AN:\n    """A thing, number N.\n\n    {}\n    """\n    size: int\
         (
             "Attributes:\n        size (int): How big.",
             "Args:\n        size: How big.",
-            "Attributes: limit (int): Some words. rate (float): Some words.",
-            "Args: litres: Some words.",
+            "Attributes: limit (int): Some value. rate (float): Some value.",
+            "Args: litres: Some value.",
         ),
         (
             "More.",
             "Attributes\n    ----------\n    size\n        How big.",
             "",
-            "Attributes ---------- litres Some words.",
+            "Attributes ---------- litres Some value.",
         ),
-        (":ivar size: How big.", "More.", ":ivar limit: Some words. :ivar rate: Some words.", ""),
+        (":ivar size: How big.", "More.", ":ivar limit: Some value. :ivar rate: Some value.", ""),
     ],
 )
 def test_classes_and_dataclasses_each_follow_their_own_kind(

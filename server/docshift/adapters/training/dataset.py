@@ -21,8 +21,8 @@ from docshift.workspace.index.example import Example
 from docshift.workspace.index.queries import examples_within, symbol_places
 from docshift.workspace.index.store import Index
 from docshift.workspace.workspace import Workspace
-from docshift.writer.docs.compose import EXAMPLES as SHOWN
 
+_NEAREST = 4
 _MAX_EXAMPLES = 4000  # from each index, which is more than any time budget can train on
 _MAX_QUERIES = 128
 
@@ -74,9 +74,9 @@ def dataset_for(workspace: Workspace, purpose: Purpose) -> Dataset:
         return own
     queries = list(_to_document(workspace.index, purpose.folder))
     sources = Sources(workspace, logging.warning)
-    ranked = [sources.hits(query, SHOWN, inside=False) for query in queries]
+    ranked = [sources.hits(query, _NEAREST, inside=False) for query in queries]
     # As Arakelyan et al. do, take the four nearest to each symbol. If that is too few, take more.
-    for count in (SHOWN, 2 * SHOWN, 4 * SHOWN, MIN_DOCS):
+    for count in (_NEAREST, 2 * _NEAREST, 4 * _NEAREST, MIN_DOCS):
         found = {hit.example.code: hit for hits in ranked for hit in hits[:count]}.values()
         if len(found) >= MIN_DOCS:
             break

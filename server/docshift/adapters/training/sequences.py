@@ -15,7 +15,7 @@ from docshift.errors import SourceError
 from docshift.syntax.languages import language_of
 from docshift.workspace.index.example import Example
 from docshift.writer.bodies.prompt import is_fit_to_show, with_summary
-from docshift.writer.docs.prompt import PRIMER, abridged, demonstration
+from docshift.writer.docs.prompt import abridged, demonstration, primer
 
 CHAIN = 6  # functions in a sequence of docs
 _BODY_CHAIN = 4  # functions in a sequence of bodies
@@ -42,7 +42,8 @@ def doc_sequence(chain: list[Example]) -> TrainingSequence:
     for example in chain:
         code = abridged(example.code, _CODE_CHARACTERS)
         (given, answer), *entries = demonstration(example, code, example.doc)
-        pairs += [(("\n" if pairs else PRIMER) + given, answer), *entries]
+        # The whole primer would cost as many tokens as four of the chain's functions.
+        pairs += [(("\n" if pairs else primer(1)) + given, answer), *entries]
     return pairs
 
 

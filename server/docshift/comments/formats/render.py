@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from docshift.comments.doc import Doc, Entry
 from docshift.comments.formats.convention import Convention
+from docshift.comments.formats.delimiters import DOCSTRING
 from docshift.comments.formats.styles import STYLES
 from docshift.comments.prose import flatten, wrap
 from docshift.config import SECTIONS
@@ -15,7 +16,7 @@ def escaped(doc: Doc, convention: Convention, encoding: str) -> Doc:
         printable = "".join(c if c.isprintable() else " " for c in text)
         return STYLES[convention.style].escape(flatten(printable), encoding)
 
-    safe = Doc(escape(doc.summary))
+    safe = Doc(escape(doc.summary), remark=escape(doc.remark))
     for name in SECTIONS:
         safe.section(name).extend(
             replace(e, type=escape(e.type), text=escape(e.text), default=escape(e.default))
@@ -61,7 +62,13 @@ def render(doc: Doc, convention: Convention, indent: str, encoding: str = "utf-8
     tag_leads = tag.startswith("@file")  # The other tags go on a line of their own.
     if tag_leads:
         safe.summary = f"{tag} {safe.summary}"
+    # A docstring's summary line stands alone, and so does a summary with no full stop.
+    apart = style.frame is DOCSTRING or not (convention.period or style.render_summary)
+    if safe.remark and not apart:
+        safe.summary = f"{safe.summary.removesuffix('.')}. {safe.remark}"
     lines = summary_lines(safe, convention, indent)
+    if safe.remark and apart:
+        lines += ["", *wrap("", safe.remark, inner)]
     if tag and not tag_leads:
         lines.append(tag)
     sections = style.render(safe, convention, inner) if style.render else []

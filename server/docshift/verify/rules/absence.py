@@ -58,8 +58,8 @@ def never_null(claim: Claim) -> Fault:
         return f"It returns an empty Optional, never {word}.", start
     if subject.facts.nullable is False:
         return f"It never returns {word}.", start
-    is_open = subject.facts.nullable or subject.facts.abstract
-    if not is_open and not _MAY_GIVE_NULL.search(subject.support):
+    body = subject.support.replace(subject.symbol.name, "")
+    if not subject.facts.nullable and not _MAY_GIVE_NULL.search(body):
         return f"Nothing in the code shows that it can return {word}.", start
     return None
 

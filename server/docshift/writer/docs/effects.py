@@ -35,7 +35,9 @@ def effects(facts: Facts, symbol: Symbol) -> Iterator[str]:
     for change in changes:
         if change.owner == "param" and not _SINKS.fullmatch(name := _name(change, symbol)):
             arguments[name] = arguments.get(name, False) or not (change.conditions or may_stop)
-    if 0 < len(arguments) <= 2:
+    is_writer = _WRITERS.fullmatch("".join(words(symbol.name)[:1]))
+    is_its_subject = is_writer and list(arguments) == symbol.param_names[:1]
+    if 0 < len(arguments) <= 2 and not is_its_subject:
         verb = "Changes" if all(arguments.values()) else "May change"
         yield f"{verb} {listed((f'`{name}`' for name in arguments), 'and')} in place."
 
@@ -43,9 +45,7 @@ def effects(facts: Facts, symbol: Symbol) -> Iterator[str]:
     fields = list(dict.fromkeys(_name(each, symbol) for each in writes))
     if may_stop or set(fields) != {_name(each, symbol) for each in writes if not each.conditions}:
         return
-    is_implied = symbol.kind in ("constructor", "setter") or _WRITERS.fullmatch(
-        "".join(words(symbol.name)[:1])
-    )
+    is_implied = symbol.kind in ("constructor", "setter") or is_writer
     is_named = all(stems(field) & stems(symbol.name) for field in fields)
     is_public = all(field[:1].isalpha() for field in fields)
     if len(fields) <= 3 and is_public and not is_implied and not is_named:
@@ -54,7 +54,7 @@ def effects(facts: Facts, symbol: Symbol) -> Iterator[str]:
 
 def _name(change: Change, symbol: Symbol) -> str:
     """Give the parameter or the field through which a change is made."""
-    path = re.findall(r"[\w$#]+", change.target) or [""]
+    path: list[str] = re.findall(r"[\w$#]+", change.target) or [""]
     return path[1] if path[1:] and path[0] in self_names(symbol) else path[0]
 
 

@@ -1,21 +1,29 @@
 """What the model is shown, and the cues that it finishes."""
 
-from collections.abc import Sequence
-from functools import partial
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
 
-from docshift.analysis.words import words
+from docshift.analysis.evidence import Definition
+from docshift.comments.convention.voice import without_name
 from docshift.comments.doc import Doc, Entry
 from docshift.config import SECTIONS
 from docshift.models.interface import Slot
+from docshift.retrieval.ranking import are_near_duplicates
 from docshift.syntax.symbols import Symbol
+from docshift.verify.subject import Subject
 from docshift.workspace.index.example import Example
+from docshift.writer.docs.primer import INSTRUCTION, PRIMER
 
 PROMPT_FORMAT = 1  # Raise it when adapters trained on the old prompts would no longer suit.
-EXAMPLE_CHARACTERS = 330  # about 100 tokens, for the nearest two; the others get half
+EXAMPLES = 2
+EXAMPLE_CHARACTERS = 330  # about 100 tokens
+_SIGNATURE_CHARACTERS = 100
+_DELEGATING_CALLS = 3  # A function with no more calls than this leaves its work to a callee.
 _TARGET_CHARACTERS = 1100
 _SUMMARY_TOKENS = 48
 _ENTRY_TOKENS = 36
-_FORBIDDEN = 20.0  # nats
 _CUES = {
     "params": "Parameter `{name}`:",
     "returns": "Returns:",
@@ -23,50 +31,92 @@ _CUES = {
     "raises": "Raises `{type}`:",
     "attributes": "Attribute `{name}`:",
 }
+_DOUBTS = (0.1, 0.15, 0.2, 0.3, 0.4, 0.55)
+DETAIL_SLOT = Slot("Detail:", 28, doubts=_DOUBTS)
+# A doc that addresses its reader, or goes on at length, would lead the model to do the same.
+_RAMBLING = re.compile(r"(?i)(?:you|we|i|there|note)\b|.{160}")
+_STYLING = re.compile(r"""\s+(?:class|className|style|d)=(?:"[^"]*"|'[^']*')""")
+_LONG_STRING = re.compile(r"""(?<=[\s(=])(["'])([^"'\n]{48})[^"'\n]{12,}\1""")
 
-# A fixed example with every cue. It opens every prompt, so it stays in the prefix cache.
-PRIMER = """\
-File: ledger/accounts.py
-def withdraw(self, amount, memo=None):
-    if amount > self.balance:
-        raise Overdrawn(self.number)
-    self.balance -= amount
-    self.history.append(memo)
-    return self.balance
-What `Account.withdraw` does: Take money out of the account.
-Parameter `amount`: How much to take out.
-Parameter `memo`: An optional note to add to the history.
-Returns: The new balance.
-Raises `Overdrawn`: If the amount is more than the balance.
 
-"""
+@cache
+def primer(count: int = len(PRIMER)) -> str:
+    """Lay out the last `count` fixed examples."""
+    shown = (_laid_out(each, each.code, each.doc) for each in reversed(PRIMER[:count]))
+    return INSTRUCTION + "".join(shown)
+
+
+def voices(subject: Subject, candidates: Sequence[Example]) -> list[Example]:
+    """Keep the examples that are worth their tokens, with summaries that do not start with a name.
+
+    The bank does not have the repository's voice, so only its near-duplicates are of use.
+    """
+
+    def is_useful(example: Example) -> bool:
+        if _RAMBLING.match(example.doc.summary):
+            return False
+        return example.origin != "bank" or are_near_duplicates(example.code, subject.facts.code)
+
+    return [
+        replace(each, doc=replace(each.doc, summary=without_name(each.doc.summary, each.name)))
+        for each in filter(is_useful, candidates)
+    ]
+
+
+def outline_of(entries: Iterable[tuple[str, Entry]]) -> Doc:
+    """Make a doc of entries, each given with its section."""
+    doc = Doc()
+    for section, entry in entries:
+        doc.section(section).append(entry)
+    return doc
 
 
 def build_prefix(
-    examples: Sequence[Example], path: str, code: str, wanted: Doc, primed: bool = True
+    examples: Sequence[Example], path: str, code: str, wanted: Doc, callee: Definition | None = None
 ) -> str:
-    """Lay out the examples, the nearest last, and then the code to document.
+    """Lay out the examples with the nearest last, the callee, and then the code to document.
 
-    The summaries of its class and callees are left out: they raise parroting, and not BLEU.
+    Only a near-duplicate shows its body, so that the model can see how it differs. Any other
+    example is there for its voice, and its signature is enough.
     """
-    limits = [EXAMPLE_CHARACTERS // (1 if rank < 2 else 2) for rank in range(len(examples))]
-    shown = "".join(reversed([*map(partial(_example, wanted), examples, limits)]))
-    return f"{PRIMER * primed}{shown}File: {path}\n{abridged(code)}\n"
+    parts = []
+    for example in reversed(examples):
+        shown = _signature(example.code, example.name)
+        if are_near_duplicates(example.code, code):
+            shown = head(example.code, EXAMPLE_CHARACTERS)
+        parts.append(_laid_out(example, shown, wanted))
+    if callee:
+        parts.append(_definition(callee))
+    return "".join(parts) + f"{_heading(path)}{abridged(_compact(code))}\n"
 
 
-def summary_slot(subject: Symbol | Example, lead: str = "") -> Slot:
-    """Ask for a summary, or for what follows its first word `lead`."""
+def main_callee(subject: Subject) -> Definition | None:
+    """Give the callee that does a short function's work. A long function explains itself."""
+    facts, callees = subject.facts, subject.evidence.callees
+    if len(facts.calls) > _DELEGATING_CALLS or not subject.is_function:
+        return None
+    return next((each for _, each in callees if each.doc or not each.facts.abstract), None)
+
+
+def _definition(definition: Definition) -> str:
+    code = _compact(definition.facts.code)
+    if definition.doc is None:
+        return f"{abridged(code, EXAMPLE_CHARACTERS)}\n\n"
+    name = definition.qualified_name
+    return f"{_signature(code, name)}\nWhat `{name}` does: {definition.doc.summary}\n\n"
+
+
+def summary_slot(subject: Symbol | Example) -> Slot:
     if subject.kind == "module":
-        return Slot("What this file is for:", _SUMMARY_TOKENS)
+        return Slot("What this file is for:", _SUMMARY_TOKENS, doubts=_DOUBTS)
     verb = "is" if subject.kind in ("class", "namespace", "property") else "does"
-    return Slot(f"What `{subject.qualified_name}` {verb}: {lead}".rstrip(), _SUMMARY_TOKENS)
+    return Slot(f"What `{subject.qualified_name}` {verb}:", _SUMMARY_TOKENS, doubts=_DOUBTS)
 
 
 def entry_slot(section: str, entry: Entry) -> Slot:
-    """Ask for an entry's text. Ending it is penalised while it only repeats the name."""
-    cue, name = _CUES[section].format(name=entry.name, type=entry.type), words(entry.name)
-    bare = rf"(?i)^(?:[ _`]*\b(?:the|an?|given|{'|'.join(name)})(?![a-z]))+`*( ?[.\n])"
-    return Slot(cue, _ENTRY_TOKENS, damp=((bare, _FORBIDDEN),) if entry.name else ())
+    return Slot(
+        _CUES[section].format(name=entry.name, type=entry.type), _ENTRY_TOKENS, doubts=_DOUBTS
+    )
 
 
 def answered(slot: Slot, text: str) -> str:
@@ -75,8 +125,10 @@ def answered(slot: Slot, text: str) -> str:
 
 def demonstration(example: Example, code: str, wanted: Doc) -> list[tuple[str, str]]:
     """Lay out an example as pairs of what the model is given and what it would answer."""
-    opening = f"File: {example.path}\n{code}\n{summary_slot(example).cue}"
+    opening = f"{_heading(example.path)}{code}\n{summary_slot(example).cue}"
     turns, names = [(opening, example.doc.summary)], {entry.name for entry in wanted.params}
+    if example.doc.remark:
+        turns.append((DETAIL_SLOT.cue, example.doc.remark))
     for section in (name for name in SECTIONS if wanted.section(name)):
         entries = [entry for entry in example.doc.section(section) if 0 < len(entry.text) < 160]
         closest = sorted(entries, key=lambda entry: entry.name not in names)[:2]
@@ -84,8 +136,22 @@ def demonstration(example: Example, code: str, wanted: Doc) -> list[tuple[str, s
     return [(given, f" {text}\n") for given, text in turns]
 
 
-def _example(wanted: Doc, example: Example, limit: int) -> str:
-    return "".join(map("".join, demonstration(example, head(example.code, limit), wanted))) + "\n"
+def _laid_out(example: Example, code: str, wanted: Doc) -> str:
+    return "".join(map("".join, demonstration(example, code, wanted))) + "\n"
+
+
+def _heading(path: str) -> str:
+    return f"File: {'/'.join(path.split('/')[-2:])}\n"
+
+
+def _signature(code: str, name: str) -> str:
+    lines, name = code.split("\n"), name.rpartition(".")[2]
+    return next((line for line in lines if name in line), lines[0])[:_SIGNATURE_CHARACTERS]
+
+
+def _compact(code: str) -> str:
+    """Leave out what costs many tokens and says nothing of behaviour: styling and long strings."""
+    return _LONG_STRING.sub(r"\1\2...\1", _STYLING.sub("", code))
 
 
 def head(code: str, limit: int) -> str:

@@ -71,9 +71,10 @@ class Reviser:
             raise
 
     def improve(self, summary: str) -> None:
-        """Replace the summary and each parameter's text that says nothing; add what is lacking."""
+        """Replace the summary, if one is given, and empty parameter texts. Add what is lacking."""
         new, outline = Doc(), Outliner(self.document, self.symbol, self.usual).outline()
-        self.change(insertion.replace_summary, summary, self.form, self.document.encoding)
+        if summary:
+            self.change(insertion.replace_summary, summary, self.form, self.document.encoding)
         for entry in self.doc.params:
             own = entry.name in self.symbol.param_names and not self._has_analyser_tag(entry)
             if own and only_restates(self._whole(entry), entry.name) and not self._has_keys(entry):

@@ -15,6 +15,7 @@ from docshift.syntax.language import Language
 from docshift.syntax.symbols import Symbol
 from docshift.writer.docs.effects import effects
 
+_ANY_EXCEPTION = ("Exception", "BaseException", "Throwable")  # Naming these tells nothing.
 _BOOLEANS = ("true", "false", "boolean")
 _EMPTIES = {
     r"""["'`]{2}|[sS]tring\.Empty""": "an empty string",
@@ -25,10 +26,14 @@ _EMPTIES = {
 }
 
 
+def raise_sites(type_name: str, facts: Facts) -> list[Exit]:
+    name = _last_name(type_name)
+    return [e for e in facts.exits if e.kind == "raise" and _last_name(e.value) == name]
+
+
 def raised_when(type_name: str, facts: Facts) -> str:
     """Give the text of a raises entry, such as "If `size` is negative."."""
-    name = _last_name(type_name)
-    sites = [e for e in facts.exits if e.kind == "raise" and _last_name(e.value) == name]
+    sites = raise_sites(type_name, facts)
     if len(facts.exits) == 1 and sites and not sites[0].conditions:
         return "Unless a subclass overrides it." if facts.abstract else "Always."
     said = when(sites, facts)
@@ -171,5 +176,9 @@ def _raises(facts: Facts, language: Language) -> Iterator[str]:
     for name, sites in by_type.items():
         is_class = re.fullmatch(r"[\w.:\\]+", name) and _last_name(name)[:1].isupper()
         what = "" if name == "panic" else " an error" if name == "Error" else f" `{name}`"
-        if (is_class or not what) and (said := sometimes(sites, facts)):
+        if (
+            (is_class or not what)
+            and name not in _ANY_EXCEPTION
+            and (said := sometimes(sites, facts))
+        ):
             yield f"{verb}{what} if {said}."

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from docshift.analysis.function_facts import facts_of
 from docshift.analysis.words import stems
 from docshift.comments.doc import Doc
 from docshift.comments.formats.convention import Convention
@@ -13,14 +14,17 @@ from docshift.models.interface import CancelCheck, never_cancelled
 from docshift.retrieval.retriever import Retriever
 from docshift.retrieval.search import Query
 from docshift.syntax.symbols import Symbol
+from docshift.verify.subject import Subject
 from docshift.workspace.document import Document
 from docshift.workspace.index.example import Example
-from docshift.writer.docs.compose import EXAMPLES
 from docshift.writer.docs.outline import Outliner
 from docshift.writer.docs.revision import Reviser
+from docshift.writer.docs.rewording import says_less
 from docshift.writer.drafts import DocDraft, RevisedDoc
 from docshift.writer.edits import place
 from docshift.writer.generator import DocRequest, Generated, Generator, only
+
+CANDIDATES = 4  # Retrieval looks further afield until it has this many examples.
 
 
 @dataclass
@@ -60,7 +64,10 @@ class DocWriter:
                 yield self._placed(request, result, seconds + time.perf_counter() - started)
 
     def rewrite(self, symbol: Symbol) -> DocDraft | RevisedDoc:
-        """Reword Docshift's own doc whole. In a person's, replace the summary and empty entries."""
+        """Reword Docshift's own doc whole. In a person's, replace the summary and empty entries.
+
+        A person's summary stays unless the new one says all that it did.
+        """
         if symbol.doc_use == "grammar":
             raise SourceError(_obstacle(symbol))
         started, reviser = time.perf_counter(), self.reviser(symbol)
@@ -71,8 +78,11 @@ class DocWriter:
         result = self._generate(symbol, reviser.usual, Doc())
         if stems(result.content.summary) == stems(reviser.doc.summary):
             result = self._generate(symbol, reviser.usual, Doc(), unlike)
-        reviser.improve(result.content.summary)
+        summary = result.content.summary
+        reviser.improve("" if says_less(summary, reviser.doc.summary, symbol.name) else summary)
         edit = reviser.edit
+        if symbol.doc and edit.content == symbol.doc.text:
+            raise SourceError("its summary says more than the model's, and no entry is lacking")
         return RevisedDoc(edit.content, edit, result.examples, time.perf_counter() - started)
 
     def reviser(self, symbol: Symbol) -> Reviser:
@@ -84,10 +94,8 @@ class DocWriter:
         return Reviser(self.document, symbol, describe)
 
     def examples(self, symbol: Symbol) -> list[Example]:
-        return self._retrieve(Query.at(self.document, symbol))
-
-    def _retrieve(self, query: Query) -> list[Example]:
-        return self.retriever.retrieve(self.document.workspace, query, EXAMPLES, self.check)
+        query = Query.at(self.document, symbol)
+        return self.retriever.retrieve(self.document.workspace, query, CANDIDATES, self.check)
 
     def _generate(
         self, symbol: Symbol, convention: Convention, outline: Doc, unlike: Sequence[str] = ()
@@ -98,11 +106,17 @@ class DocWriter:
     def _request(
         self, symbol: Symbol, convention: Convention, outline: Doc, unlike: Sequence[str]
     ) -> DocRequest:
-        query, source = Query.at(self.document, symbol), self.document.parsed.text
-        return DocRequest(query, source, convention, self._retrieve(query), outline, unlike)
+        return DocRequest(self._subject(symbol), convention, self.examples(symbol), outline, unlike)
+
+    def _subject(self, symbol: Symbol) -> Subject:
+        document, parsed = self.document, self.document.parsed
+        facts = facts_of(parsed, symbol)
+        evidence = document.evidence(symbol, facts, self.retriever.local)
+        path = document.relative_path
+        return Subject(symbol, parsed.language, path, parsed.text, facts, evidence)
 
     def _placed(self, request: DocRequest, result: Generated[Doc], seconds: float) -> DocDraft:
-        symbol, convention, doc = request.query.symbol, request.convention, result.content
+        symbol, convention, doc = request.subject.symbol, request.convention, result.content
         text = render(doc, convention, symbol.placement.indent, self.document.encoding)
         edit = place(self.document.parsed, symbol, text, convention.gap)
         return DocDraft(text, edit, result.examples, seconds, doc, convention.gap)

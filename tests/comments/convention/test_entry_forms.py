@@ -23,7 +23,7 @@ def hello(*tags):
 
 def tags(root, files, path, code, name):
     text = draft(make_tree(root, {**files, path: code}), path, name).text
-    lines = (line[3:].replace("Some words.", "…") for line in text.splitlines())
+    lines = (line[3:].replace("Some value.", "…") for line in text.splitlines())
     return [line for line in lines if line.startswith("@")]
 
 

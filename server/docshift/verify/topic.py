@@ -1,0 +1,57 @@
+"""Whether an entry's text is evidently about its own parameter or result.
+
+People paraphrase, so a text that fails may be true. A model's is too often about something else.
+"""
+
+import re
+
+from docshift.comments.doc import Entry
+from docshift.verify.claim import Claim
+from docshift.verify.kinds import kind_of_noun, kinds_of_type, phrase_words, result_kinds
+from docshift.verify.subject import Subject
+from docshift.verify.support import is_supported
+from docshift.verify.vocabulary import root, roots
+
+_ANYTHING = roots("data element item object result value")
+_RECEIVER = re.compile(r"^(?:await |new )?[\w$.]*\.(?=[\w$]+\()")
+_COLLECTION = re.compile(r"(?i)\[|list|array|set\b|seq|iter|collection|stream|tuple|\.\.\.")
+
+
+def is_on_topic(text: str, section: str, entry: Entry, subject: Subject) -> bool:
+    claim = Claim(text, section, entry, subject)
+    phrase = phrase_words(claim.prose)
+    if not phrase or re.match(r"\s*(?:returns )?\s*(?:true|false|whether|if|#)", claim.prose):
+        return True
+    if section == "returns":
+        return _is_about_result(phrase, subject)
+    return _is_about_param(phrase, claim) if section == "params" else True
+
+
+def _is_about_result(phrase: list[str], subject: Subject) -> bool:
+    declared, noun = subject.symbol.return_type, phrase[-1]
+    if noun == "instance" and declared and phrase[-2:-1] not in (["this"], ["new"], ["an"]):
+        return any(is_supported(root(word), roots(declared)) for word in phrase)
+    values = [_RECEIVER.sub("", each.value).partition("(")[0] for each in subject.results]
+    known = roots(" ".join([declared, subject.symbol.name, subject.evidence.result, *values]))
+    if kind := kind_of_noun(noun):
+        is_promise = kind == "promise" and subject.symbol.asynchronous
+        is_list = kind == "list" and _COLLECTION.search(declared)
+        return bool(kind in result_kinds(subject) or is_promise or is_list or root(noun) in known)
+    is_typed = bool(kinds_of_type(declared))  # A `str` or a `list` may stand for anything.
+    return is_typed or "#" in noun or root(noun) in _ANYTHING or is_supported(root(noun), known)
+
+
+def _is_about_param(phrase: list[str], claim: Claim) -> bool:
+    if (param := claim.param) is None:
+        return True
+    symbol, noun, own = claim.subject.symbol, phrase[-1], roots(f"{param.name} {param.type}")
+    if kind := kind_of_noun(noun):
+        is_class = re.fullmatch(r"\*?[A-Z][a-z]\w+", param.type) and not kinds_of_type(param.type)
+        is_list = kind == "list" and _COLLECTION.search(param.type)
+        return bool(not is_class or is_list or is_supported(root(noun), own))
+    others = roots(" ".join(name for name in symbol.function.param_names if name != param.name))
+    if root(noun) in roots(param.name):
+        return True
+    # An `ArticleFavorite` is a favorite, and no article.
+    qualifiers = roots(" ".join(re.findall(r"[A-Z][a-z]+(?=[A-Z])", param.type)))
+    return root(noun) not in (others - own) | (qualifiers if len(param.name) > 3 else set())

@@ -1,0 +1,131 @@
+"""Write a doc's first sentence. If it is refused, try again, and then say less."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from docshift.analysis.words import stems, words
+from docshift.cache import digest
+from docshift.comments.convention.voice import is_verb, without_name
+from docshift.comments.doc import Doc
+from docshift.errors import SourceError
+from docshift.models.interface import Slot
+from docshift.verify.sentences import only_restates
+from docshift.verify.subject import Subject
+from docshift.workspace.index.example import Example
+from docshift.writer.docs.answers import Answer
+from docshift.writer.docs.asking import STRONG_PENALTY, Asker, avoiding, earliest
+from docshift.writer.docs.plain import summary_from_name
+from docshift.writer.docs.prompt import EXAMPLES, summary_slot
+from docshift.writer.docs.shortening import clauses_before
+
+_TRIES = 2
+_FOREIGN_TRIES = 3  # There is no plain sentence to fall back on.
+_SAMPLES = 4
+_FEWEST_WORDS = 3
+_HOOK = re.compile(r"use[A-Z]")  # React's
+_PREAMBLE = re.compile(
+    r"^(?:An? (?:property|getter) (?:that returns|to get) |An? (?:function|method) that (?=\w+s )"
+    r"|(?:It|This (?:function|method)) (?=\w+s )(?!is ))"
+)
+_ABOUT_INHERITANCE = r"abstract|base|child|default|derived|implement|overrid|stub|sub-?class"
+
+
+def write_summary(asker: Asker, wanted: Doc, unlike: Sequence[str]) -> tuple[str, list[Example]]:
+    """Give a summary other than those in `unlike`, and the examples that led to it."""
+    symbol, examples = asker.subject.symbol, asker.candidates[:EXAMPLES]
+    unlike = [without_name(each, symbol.name) for each in unlike]
+    if not unlike and (inherited := _inherited(asker)):
+        return inherited, examples
+    # Without examples the model would answer in English, so others take their place.
+    reserve = [] if asker.english else asker.candidates[EXAMPLES:]
+    slot, shortened, unsure, answered = summary_slot(symbol), "", "", False
+    for _ in range(_TRIES if asker.english else _FOREIGN_TRIES):
+        lenders, earlier = list[Example](), slot
+        for answer in _drafts(asker, slot, examples, wanted, unlike):
+            text, answered = answer.text, True
+            if lenders := asker.borrowing.copied_from(text, examples):
+                continue
+            refused = asker.refused_at(text, "summary")
+            if (doubt := earliest(refused, asker.unsure_at(answer))) is None:
+                return text, examples
+            shorter = _verified_start(asker, text, doubt, unlike)
+            if shorter and (refused is None or not only_restates(shorter, symbol.qualified_name)):
+                return shorter, examples
+            shortened, unsure = shortened or shorter, unsure or text * (refused is None)
+            slot, word = avoiding(slot, text, doubt), stems(" ".join(text[doubt:].split()[:1]))
+            lenders = [example for example in examples if word & stems(example.doc.summary)]
+        if not lenders and slot == earlier:  # Nothing usable came, so only a new prompt can help.
+            if not examples:
+                break
+            lenders = examples
+        examples = [example for example in examples if example not in lenders]
+        room = EXAMPLES - len(examples)
+        examples, reserve = examples + reserve[:room], reserve[room:]
+        if not (examples or asker.english):
+            break
+    plain = summary_from_name(asker.subject) if answered and asker.english and not unlike else ""
+    # A function's name makes a sentence more often than a class's does.
+    in_order = (plain, unsure) if asker.subject.is_function else (unsure, plain)
+    if summary := next(filter(None, [shortened, *in_order]), ""):
+        return summary, examples
+    raise SourceError(f"the model wrote no {'other' if unlike else 'usable'} summary")
+
+
+def _inherited(asker: Asker) -> str:
+    """Give the summary of the method that this one overrides, unless it is about inheritance."""
+    subject, parent = asker.subject, asker.subject.evidence.parent
+    if not (parent and parent.doc and subject.is_function) or subject.symbol.kind == "constructor":
+        return ""
+    summary, owner = parent.doc.summary, parent.qualified_name.rpartition(".")[0]
+    if re.search(rf"\b((?i:{_ABOUT_INHERITANCE})|{re.escape(owner)})", summary):
+        return ""
+    summary = without_name(summary, subject.symbol.name)
+    return summary if asker.refused_at(summary, "summary") is None else ""
+
+
+def _drafts(
+    asker: Asker, slot: Slot, examples: list[Example], wanted: Doc, unlike: Sequence[str]
+) -> Iterator[Answer]:
+    """Give the greedy summary or, where it must differ from earlier ones, some samples."""
+    openings = [word[:5] for each in unlike for word in words(each)[:1]]
+    damp = slot.damp + tuple((rf"(?i)^ *{word}", STRONG_PENALTY) for word in openings)
+    first = int(digest(" ".join(unlike))[:6], 16)
+    seeds = list(range(first, first + _SAMPLES)) if unlike else [None]
+    lead = _lead(asker.subject) if asker.english else ""
+    cue = f"{slot.cue} {lead}".rstrip()
+    slots = [replace(slot, cue=cue, damp=damp, seed=seed) for seed in seeds]
+    for answer in (asker.read(raw, lead) for raw in asker.ask(slots, examples, wanted)):
+        text = _without_preamble(without_name(answer.text, asker.subject.symbol.name))
+        if text and _is_new(text, unlike):
+            yield replace(answer, text=text)
+
+
+def _lead(subject: Subject) -> str:
+    """Open the sentence where the model would say that a function does what its result does."""
+    if _HOOK.match(subject.symbol.name) and any(_HOOK.match(c.name) for c in subject.facts.calls):
+        return "A hook"
+    if subject.gives_function:
+        return "Returns a function"
+    # `passwordEncoder()` makes an encoder, and encodes nothing.
+    name, shapes = words(subject.symbol.name), {each.shape for each in subject.results}
+    is_noun = len(name) > 1 and not is_verb(name[0]) and re.search("[eo]r$|ory$", name[-1])
+    is_factory = is_noun and shapes == {"object"} and subject.symbol.kind != "property"
+    return "Create" if is_factory else ""
+
+
+def _without_preamble(text: str) -> str:
+    """Turn "A property that returns the size" into "The size"."""
+    rest = _PREAMBLE.sub("", text)
+    return rest[:1].upper() + rest[1:] if rest != text else text
+
+
+def _verified_start(asker: Asker, text: str, offset: int, unlike: Sequence[str]) -> str:
+    fewest = max(_FEWEST_WORDS, len(_lead(asker.subject).split()) + 2)
+    shorter = clauses_before(text, offset, fewest) if asker.english else ""
+    passes = shorter and _is_new(shorter, unlike) and asker.refused_at(shorter, "summary") is None
+    return shorter if passes else ""
+
+
+def _is_new(text: str, unlike: Sequence[str]) -> bool:
+    return stems(text) not in map(stems, unlike)
