@@ -9,6 +9,7 @@ from tree_sitter import Node
 from docshift.analysis.evidence import Definition, Evidence
 from docshift.analysis.facts import Exit, Facts
 from docshift.analysis.words import words
+from docshift.syntax.encoding import stored_path
 from docshift.syntax.language import Language
 from docshift.syntax.nodes import text
 from docshift.syntax.symbols import Symbol
@@ -27,6 +28,9 @@ class Subject:
     source: str  # the whole file
     facts: Facts
     evidence: Evidence
+
+    def __post_init__(self) -> None:
+        self.path = stored_path(self.path)
 
     @property
     def is_function(self) -> bool:
