@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from docshift.cache import cache_folder
+from docshift.writer.docs.asking import Asker
 from support import SMALL_MODEL, stop_model_process
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -52,3 +53,10 @@ def own_process(converted, own_cache):
 def no_chosen_model(monkeypatch):
     """For tests of which model is the default. They must not run it."""
     monkeypatch.delenv("DOCSHIFT_MODEL")
+
+
+@pytest.fixture
+def unverified(monkeypatch):
+    """Keep a fake model's sentences whole, for tests of how any text is laid out."""
+    for check in ("refused_at", "unsupported_at"):
+        monkeypatch.setattr(Asker, check, lambda *_: None)

@@ -23,6 +23,7 @@ from docshift.syntax.source import read_source
 from docshift.workspace.document import Document
 from docshift.workspace.index.ledger import Ledger
 from docshift.workspace.workspace import Workspace
+from docshift.writer.docs.prompt import DETAIL_SLOT
 from docshift.writer.edits import apply
 
 DOCSHIFT = shutil.which("docshift", path=str(Path(sys.executable).parent))
@@ -31,7 +32,7 @@ SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 class FakeModel:
-    """Answers each cue with a fixed text, and keeps the prompts."""
+    """Answers each cue with a fixed text, adds no second sentence, and keeps the prompts."""
 
     def __init__(self, *summaries, entry="Some value."):
         self.summaries = list(summaries or ["Frobnicate it."])
@@ -45,6 +46,8 @@ class FakeModel:
         return [f" {self._answer(slot.cue)}\n" for slot in slots]
 
     def _answer(self, cue):
+        if cue.startswith(DETAIL_SLOT.cue):
+            return ""
         if not cue.startswith("What"):
             return self.entry
         return self.summaries.pop(0) if len(self.summaries) > 1 else self.summaries[0]
@@ -102,11 +105,23 @@ def open_workspace(root):
     return workspace
 
 
-def draft(root, path, name, model=None):
+def doc_writer(root, path, name, model=None):
+    """Give a file's writer, and the symbol of that name."""
     source = read_source(root / path)
     document = Document(open_workspace(root), source.path, source.parsed, source.encoding)
     engine = Engine(ModelChoice("fake", "cpu"), model or FakeModel())
-    return engine.docs(document).draft(find(source.parsed, name))
+    return engine.docs(document), find(source.parsed, name)
+
+
+def draft(root, path, name, model=None):
+    writer, symbol = doc_writer(root, path, name, model)
+    return writer.draft(symbol)
+
+
+def retrieved(root, path, name):
+    """Give every example that a prompt could show."""
+    writer, symbol = doc_writer(root, path, name)
+    return writer.examples(symbol)
 
 
 def document(root, path, name, model=None):

@@ -24,11 +24,12 @@ from support import (
     open_workspace,
     parse,
     records,
+    retrieved,
     run_docshift,
     run_harness,
 )
 
-BARE = {"a.py": "def get_aaad(key):\n    return bodyaaad(key)\n"}
+BARE = {"a.py": "def get_aaad(keyaaad):\n    return bodyaaad(keyaaad, 1)\n"}
 
 
 def test_a_corpus_becomes_the_bank_but_never_for_its_own_repository(tmp_path, own_cache):
@@ -40,14 +41,15 @@ def test_a_corpus_becomes_the_bank_but_never_for_its_own_repository(tmp_path, ow
     first = draft(other, "a.py", "get_aaad").examples[0]
     assert (first.origin, first.name) == ("bank", "get_aaad")
     same = make_repo(tmp_path / "two", BARE, "git@example.com:me/tools.git")
-    assert not any("acme" in e.path for e in draft(same, "a.py", "get_aaad").examples)
+    assert not any("acme" in e.path for e in retrieved(same, "a.py", "get_aaad"))
 
     assert run_harness("bank", "--remove").returncode == 0
     assert corpus_bank.open_banks("", print) == []
 
 
 SECRET = {"vault.py": documented_module("secret", 6)}
-ASKING = {"a.py": "def open_secret_0(key):\n    return key.open(0)\n"}
+# A near-duplicate of one of them. Prompts show no other example of the bank.
+ASKING = {"a.py": "def open_secret_0(secret):\n    return secret.open(7)\n"}
 REMOTES = {
     "colleague": "https://example.com/Acme/shop",
     "other org": "git@example.com:rival/shop.git",
@@ -61,12 +63,20 @@ def workspaces(tmp_path, own_cache):
     return {name: make_repo(tmp_path / name, ASKING, url) for name, url in REMOTES.items()}
 
 
+def offered(workspaces, text):
+    """Name the workspaces for which retrieval finds some text of the bank."""
+    found = {name: retrieved(root, "a.py", "open_secret_0") for name, root in workspaces.items()}
+    return [name for name in found if any(text in e.path + e.doc.summary for e in found[name])]
+
+
 def served(workspaces, text="the secret in room"):
-    """Name the workspaces whose prompts show some text of the bank."""
+    """Name the workspaces whose prompts show the secret. No other may even retrieve it."""
     models = {name: FakeModel() for name in workspaces}
     for name, root in workspaces.items():
         draft(root, "a.py", "open_secret_0", models[name])
-    return [name for name, model in models.items() if text in "".join(model.prompts)]
+    shown = [name for name, model in models.items() if text in "".join(model.prompts)]
+    assert shown == offered(workspaces, text)
+    return shown
 
 
 def bank(*arguments):
@@ -89,7 +99,7 @@ def test_a_checkout_serves_only_its_org_and_a_data_set_everyone(tmp_path, worksp
     done = bank("--corpus", source, "--corpus", tmp_path / "data.jsonl")
     assert "acme/vault serves only repositories of example.com/acme" in done.stderr
     assert served(workspaces) == ["colleague"]
-    assert served(workspaces, "acme/tools/") == ["other org", "other host", "no remote"]
+    assert offered(workspaces, "acme/tools/") == ["other org", "other host", "no remote"]
 
 
 def test_a_checkout_without_a_remote_serves_nobody_until_it_is_shared(tmp_path, workspaces):
@@ -118,7 +128,7 @@ def test_an_old_bank_is_kept_whole_and_serves_only_what_is_known_to_be_public(
     before = {file: file.read_bytes() for file in root.rglob("*.py")}
 
     assert served(workspaces) == []
-    assert served(workspaces, "the box in room") == list(workspaces)
+    assert offered(workspaces, "the box in room") == list(workspaces)
     shutil.rmtree(own_cache / "corpus")
     assert audiences() == {"acme/vault": "unknown", "fork/boxes": "unknown", "pub/boxes": "public"}
     done = run_docshift(

@@ -62,7 +62,7 @@ CASES = {
         +    Raises
         +    ------
         +    KeyError
-        +        Some value.
+        +        Always.
         +
              Notes
              -----
@@ -149,7 +149,7 @@ CASES = {
         + * @param {{item: string}} value - The item.
           * @param {Object} opts - How.
           * @param {number} opts.wide - Across.
-        + * @param {*} opts.deep - Some value.
+        + * @param {*} opts.deep - The deep.
         + * @returns {*} Some value.
           * @deprecated
           */

@@ -83,7 +83,8 @@ async def test_an_unsaved_change_below_a_form_feed_lands_on_its_line(editor, uri
 
 
 async def test_columns_count_utf16_units(editor):
-    uri = editor.open("untitled:Untitled-1", 'const o = { a: "😀😀",f() {} };\n', "javascript")
+    source = 'const o = { a: "😀😀",getSize() { return this.size; } };\n'
+    uri = editor.open("untitled:Untitled-1", source, "javascript")
     await (await editor.ask(uri, 0, 23))
     assert editor.edits[0].edits[0].range == at(0, 22)
 

@@ -108,7 +108,7 @@ def test_a_file_and_settings_saved_on_windows_get_the_same_doc(tmp_path, languag
 
     name, model = (
         f"a{BY_NAME[language].suffixes[0]}",
-        FakeModel("Make the sign " + "and so on " * 2),
+        FakeModel("Give the same text for the value that it is given."),
     )
     symbol, wanted = "go_" if language == "go" else "go", 'width = 40\nsections = ["params"]\n'
     make_tree(tmp_path / "clean", {name: SOURCES[language].encode(), "docshift.toml": wanted})

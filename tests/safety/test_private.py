@@ -109,7 +109,7 @@ def test_links_out_loops_and_pipes_are_not_followed(tmp_path):
     os.mkfifo(root / "package.json")
     os.mkfifo(root / "pipe.py")
     assert open_workspace(root).paths == ["new.py"]
-    summary = "Open the thing that is given and hand it back."
+    summary = "Open the given secret and return the result of it."
     assert summary in document(root, "new.py", "open_secret", FakeModel(summary))
     (root / "docshift.toml").symlink_to(outside / "c.toml")
     with pytest.raises(SettingsError, match="link out of the workspace"):

@@ -11,7 +11,7 @@ from docshift.syntax.source import read_source
 from docshift.workspace.document import Document
 from docshift.workspace.index import index_records, store
 from docshift.workspace.workspace import Workspace
-from support import FakeModel, document, draft, git, make_repo, make_tree, open_workspace
+from support import FakeModel, document, draft, git, make_repo, make_tree, open_workspace, retrieved
 
 
 def function(name, doc=None, body="pass"):
@@ -24,7 +24,7 @@ def documented(*names):
 
 def examples(root, path="new.py", name="parse_date"):
     make_tree(root, {path: function(name)})
-    return [(example.origin, example.name) for example in draft(root, path, name).examples]
+    return [(example.origin, example.name) for example in retrieved(root, path, name)]
 
 
 def test_only_what_people_wrote_is_indexed(tmp_path):
@@ -115,7 +115,7 @@ def test_examples_widen_to_the_org_and_never_to_another(tmp_path, own_cache):
     root = make_repo(tmp_path / "freight", files, "git@example.com:acme/freight.git")
     found = examples(root)
     assert found[:2] == [("repo", "parse_own"), ("org", "parse_sibling")]
-    assert [origin for origin, _ in found[2:]] == ["bank", "bank"]
+    assert {origin for origin, _ in found[2:]} == {"bank"}
 
     git(tmp_path / "sibling", "remote", "set-url", "origin", "git@example.com:sold/sibling.git")
     assert "org" not in dict(examples(root))
@@ -149,10 +149,8 @@ def test_a_script_with_no_docs_in_reach_still_gets_examples(tmp_path):
         "node_modules/app/a.js": "/** Gives it away. */\nfunction parseDate() {}",
         "a.ts": "function parseDate() {}",
     }
-    names = [
-        example.name for example in draft(make_tree(tmp_path, files), "a.ts", "parseDate").examples
-    ]
-    assert len(names) == 4
+    names = [each.name for each in retrieved(make_tree(tmp_path, files), "a.ts", "parseDate")]
+    assert len(names) >= 4
     assert "parseRange" in names
     assert "parseDate" not in names
 
@@ -161,7 +159,7 @@ def test_docshifts_own_docs_count_only_once_someone_edits_them(tmp_path):
     root = make_tree(tmp_path, {"a.py": function("ledgered")})
     text = document(root, "a.py", "ledgered")
     assert open_workspace(root).index.count() == 0
-    (root / "a.py").write_text(text.replace("Some value", "Some\n            words"))
+    (root / "a.py").write_text(text.replace("Some value", "Some\n            value"))
     assert open_workspace(root).index.count() == 0
     (root / "a.py").write_text(text.replace("Some value", "Better words"))
     assert open_workspace(root).index.count() == 1

@@ -262,7 +262,7 @@ WHOLE_FILES = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("summary", ["Do it.", "Match */2 or \"\"\" or ''' in D:\\Units\\x."])
+@pytest.mark.parametrize("summary", ["Do it.", "Match */ or \"\"\" or ''' in D:\\U\\x."])
 @pytest.mark.parametrize("name", WHOLE_FILES)
 def test_a_file_is_read_and_gains_only_a_doc(tmp_path, name, summary):
     source, params, gives, raises = WHOLE_FILES[name]
@@ -277,6 +277,7 @@ def test_a_file_is_read_and_gains_only_a_doc(tmp_path, name, summary):
     assert find(read_source(root / name).parsed, function).documented
     after = (root / name).read_bytes().decode()
     assert after.startswith(above) and after.endswith(below)
+    assert after.count("x.") - source.count("x.") == summary.count("x.")  # It is written whole.
     assert after.removeprefix(above).lstrip().startswith(('"""', 'r"""', "/**", "//", "# "))
 
 

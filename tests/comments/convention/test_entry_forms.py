@@ -10,6 +10,7 @@ from support import draft, make_tree
 FRAME = "function Frame({ children, wide = false }) { return <div>{children}</div> }\n"
 ARROW = "const Frame = forwardRef(({ children, wide = false }, ref) => <hr />)\n"
 PROPS = ["@param {Object} props", "@param {*} props.children …", "@param {boolean} [props.wide] …"]
+WHOLE = "@param {Object} props An object with `children` and `wide`."
 PLUGIN = {"package.json": '{"devDependencies": {"eslint-plugin-jsdoc": "1"}}'}
 
 
@@ -45,9 +46,9 @@ def tags(root, files, path, code, name):
             hello("@param {Object} props The props.", "@returns {Element} It."),
             "a.jsx",
             FRAME,
-            ["@param {Object} props …", "@returns {*} …"],
+            [WHOLE, "@returns {*} …"],
         ),
-        (PLUGIN, "a.jsx", FRAME, ["@param {Object} props …", *PROPS[1:], "@returns {*} …"]),
+        (PLUGIN, "a.jsx", FRAME, [WHOLE, *PROPS[1:], "@returns {*} …"]),
     ],
 )
 def test_a_components_entries(tmp_path, files, path, code, expected):

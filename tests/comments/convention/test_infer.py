@@ -26,7 +26,7 @@ PYTHON_DOCS = {
             Some value.
 
         Raises:
-            KeyError: Some value.
+            KeyError: Always.
         """''',
     "google with types": '''
         """
@@ -61,7 +61,7 @@ PYTHON_DOCS = {
         Raises
         ------
         KeyError
-            Some value.
+            Always.
         """''',
     "sphinx": """
         '''Cut the cake.
@@ -82,7 +82,7 @@ PYTHON_DOCS = {
         :param int step: some value
         :param rest: some value
 
-        :raises KeyError: some value
+        :raises KeyError: always
         """''',
     "pep257": '"""Cut the cake."""',
     "pep257 spread out": '"""\nCuts the cake\n"""',
@@ -207,6 +207,7 @@ def test_wrong_settings_name_the_file_and_the_cause(tmp_path, content, cause):
         open_workspace(make_tree(tmp_path, {"docshift.toml": content}))
 
 
+@pytest.mark.usefixtures("unverified")
 def test_long_text_is_wrapped_at_the_width(tmp_path):
     root = make_tree(tmp_path, {"a.py": "def f(a):\n    pass\n", "docshift.toml": "width = 50"})
     words = "Say one, two, three, four, five, six, seven, eight, nine and `a` too."

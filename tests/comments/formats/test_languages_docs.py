@@ -16,7 +16,7 @@ EXPECTED = {
              * @param <T> some value
              * @param size some value
              * @return some value
-             * @throws IllegalStateException some value
+             * @throws IllegalStateException always
              */
             @Deprecated
             public <T> T cut(int size) {
@@ -41,7 +41,7 @@ EXPECTED = {
         # @param size [Integer] some value
         # @yield some value
         # @return some value
-        # @raise [KeyError] some value
+        # @raise [KeyError] if `size` is not set
         def cut(size = 1)
           raise KeyError unless size
           yield size
@@ -55,7 +55,7 @@ EXPECTED = {
          * @param int $size Some value.
          * @param mixed ...$rest Some value.
          * @return ?string Some value.
-         * @throws \\DomainException Some value.
+         * @throws \\DomainException Always.
          */
         function cut(int $size, ...$rest): ?string
         {
@@ -71,7 +71,7 @@ EXPECTED = {
             /// <typeparam name="T">Some value.</typeparam>
             /// <param name="size">Some value.</param>
             /// <returns>Some value.</returns>
-            /// <exception cref="System.Exception">Some value.</exception>
+            /// <exception cref="System.Exception">Always.</exception>
             [System.Obsolete]
             public T cut<T>(int size) => throw new System.Exception();
         }
@@ -100,15 +100,14 @@ def test_the_default_form(tmp_path, name, ending):
     assert text == dedent(EXPECTED[name]).replace("\n", ending)
 
 
+@pytest.mark.usefixtures("unverified")
 @pytest.mark.parametrize("name", CHECKS)
 def test_the_languages_own_tool_accepts_awkward_text(tmp_path, name):
     awkward = "Keep a < b && `size` > `{` in <b>C:\\users */ ?> "
     awkward += "with @see {@link Gone} ``x'' é coding: no."
     root = make_tree(tmp_path, {name: undocumented(name), "docshift.toml": "width = 40"})
-    source = (root / name).read_text()
-    mark = "#" if name.endswith(".rb") else "//"
-    (root / name).write_text(f"{source}\n{mark} Gone x\n")  # so that the text invents no name
-    assert "users" in document(root, name, "cut", FakeModel(awkward, entry=awkward))
+    text = document(root, name, "cut", FakeModel(awkward, entry=awkward))
+    assert "users" in text and "coding" in text
     program, *options = CHECKS[name]
     done = subprocess.run(
         [require(program), *options, name], cwd=root, capture_output=True, text=True

@@ -6,6 +6,8 @@ import pytest
 
 from docshift.models.choice import LIGHT_MODEL
 from docshift.verify.natural_language import is_english, is_foreign
+from docshift.writer.docs.primer import INSTRUCTION
+from docshift.writer.docs.prompt import EXAMPLES
 from support import FakeModel, document, draft, make_tree, records, run_docshift
 
 
@@ -39,7 +41,7 @@ def peers(suffix, text, count=5):
 def test_a_module_is_documented_as_the_others_are(tmp_path, suffix, peer, source, expected):
     root, model = make_tree(tmp_path, {**peers(suffix, peer), f"new{suffix}": source}), FakeModel()
     assert document(root, f"new{suffix}", "module", model) == expected
-    assert model.prompts[0].count("What this file is for: Tools") == 4
+    assert model.prompts[0].count("What this file is for: Tools") == EXAMPLES
 
 
 @pytest.mark.parametrize("usual", [True, False])
@@ -126,7 +128,7 @@ def french(tmp_path):
 def test_an_english_answer_is_not_used_in_a_french_repository(tmp_path):
     model = FakeModel("Delete the client from the base.", "Supprime un client.")
     assert draft(french(tmp_path), "new.py", "delete_client", model).doc.summary.startswith("Supp")
-    assert all("Take money" not in prompt and "What `" in prompt for prompt in model.prompts)
+    assert all(INSTRUCTION not in prompt and "What `" in prompt for prompt in model.prompts)
 
 
 def test_the_real_model_writes_french_in_a_french_repository(tmp_path):
