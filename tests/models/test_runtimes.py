@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import tiny_models
 from docshift.errors import Cancelled
 from docshift.models.download import locate
-from docshift.models.interface import Slot, never_cancelled
+from docshift.models.interface import DOUBT, Slot, never_cancelled
 from docshift.models.process import host
 from docshift.models.runtimes import batched
 from docshift.models.runtimes.batched import BatchedRuntime
@@ -65,6 +65,14 @@ def test_both_runtimes_fill_slots_alike(int8, on_torch):
     assert first_words(texts) == ["Rome", "Tokyo"]
     assert all(map(Slot.is_finished, SLOTS, texts))
     assert on_torch.fill(PREFIX, SLOTS, never_cancelled) == texts
+
+
+def test_only_unlikely_tokens_are_marked(int8):
+    slots = [Slot(" four,", 1, doubt=0.3), Slot(" and my favourite word is", 2, doubt=0.9)]
+    sure, unsure = int8.fill("one, two, three,", slots, never_cancelled)
+    plain = int8.fill("one, two, three,", [replace(s, doubt=0) for s in slots], never_cancelled)
+    assert DOUBT in unsure
+    assert [sure, unsure.replace(DOUBT, "")] == plain
 
 
 def test_a_branch_attends_to_no_other(int8):

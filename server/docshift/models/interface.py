@@ -33,9 +33,9 @@ class Slot:
     # Logit penalties, as (pattern, nats). A token is penalised if it starts a match of the pattern,
     # or of its last group. Endpoints ignore penalties, so callers must still check the answer.
     damp: tuple[tuple[str, float], ...] = ()
-    # Probabilities. The answer has a `DOUBT` before a token for each of them that the token's own
-    # is below. Only the batched runtime marks tokens.
-    doubts: tuple[float, ...] = ()
+    # The answer has a `DOUBT` before each token whose probability is below this. Only the batched
+    # runtime marks tokens.
+    doubt: float = 0.0
 
     def is_finished(self, text: str) -> bool:
         return bool(re.search(self.stop, text))

@@ -23,8 +23,18 @@ def is_on_topic(text: str, section: str, entry: Entry, subject: Subject) -> bool
     if not phrase or re.match(r"\s*(?:returns )?\s*(?:true|false|whether|if|#)", claim.prose):
         return True
     if section == "returns":
-        return _is_about_result(phrase, subject)
+        return not _is_an_argument(claim) and _is_about_result(phrase, subject)
     return _is_about_param(phrase, claim) if section == "params" else True
+
+
+def _is_an_argument(claim: Claim) -> bool:
+    """Whether a result is called "the user's ID" where `id` is a parameter that is not returned."""
+    symbol, bare = claim.subject.symbol, re.fullmatch(r"the (?:\w+'s )?(\w+)\.?", claim.prose)
+    if not bare or bare[1] not in symbol.param_names:
+        return False
+    outside_calls = " ".join(each.value.partition("(")[0] for each in claim.subject.results)
+    is_named = root(bare[1]) in roots(re.split("By|_by_", symbol.name)[0])
+    return not is_named and not re.search(rf"\b{bare[1]}\b", outside_calls)
 
 
 def _is_about_result(phrase: list[str], subject: Subject) -> bool:

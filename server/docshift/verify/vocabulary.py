@@ -73,7 +73,8 @@ offset; img image; impl implementation implement; int integer; iter iterate iter
 kw kwargs keyword; lang language; len length count size; lib library; loc location;
 log logger record; lower lowercase; md markdown;
 max maximum largest greatest highest longest limit most;
-min minimum smallest lowest least shortest; msg message; ns namespace; num number count;
+min minimum smallest lowest least shortest cheapest; cost price quote fee;
+msg message; ns namespace; num number count;
 obj object; parse decode deserialize unmarshal; pkg package; prev previous; print write output
 display show echo; pwd passwd password; ref reference; regex regexp re pattern regular expression;
 render draw display show component; repo repository; repr representation; req request;

@@ -5,9 +5,10 @@ import pytest
 from docshift.engine import Engine
 from docshift.errors import SourceError
 from docshift.models.choice import ModelChoice
+from docshift.models.interface import DOUBT
 from docshift.syntax.source import read_source
 from docshift.workspace.document import Document
-from docshift.writer.docs.answers import clean
+from docshift.writer.docs.answers import Answer, clean, read_answer
 from support import FakeModel, draft, make_tree, open_workspace
 
 
@@ -27,6 +28,11 @@ from support import FakeModel, draft, make_tree, open_workspace
 )
 def test_clean(raw, kept):
     assert clean(raw) == kept
+
+
+def test_marks_of_doubt_go_to_their_words():
+    raw = f" Cut{DOUBT} the bir{DOUBT}thday cake.\n"
+    assert read_answer(raw) == Answer("Cut the birthday cake.", {"the", "birthday"})
 
 
 TWEEN = '''
@@ -63,7 +69,7 @@ def test_a_model_with_nothing_to_say_gives_no_doc(tmp_path):
 def test_an_entry_that_invents_a_name_is_not_kept(tmp_path):
     root = make_tree(tmp_path, {"new.py": "def wait(max_delay):\n    pass\n"})
     doc = draft(root, "new.py", "wait", FakeModel(entry="At most 500 or `DEFAULT_DELAY`.")).doc
-    assert doc.params[0].text == "The max delay to use."
+    assert doc.params[0].text == "The max delay."
 
 
 def describing(name, type_, text):
@@ -71,29 +77,28 @@ def describing(name, type_, text):
     return f'def {name}(rate: {type_}):\n    """{doc}"""\n'
 
 
-@pytest.mark.parametrize(
-    ("others", "expected"),
-    [
-        ([("int", "Frames a second.")] * 2, "Frames a second."),
-        ([("str", "Frames a second.")] * 2, "Some value."),
-        ([("int", "The rate to slow to."), ("int", "The rate to start at.")], "Some value."),
-    ],
-)
-def test_a_description_is_reused_where_related_code_agrees(tmp_path, others, expected):
-    old = "".join(describing(f"play{n}", *other) for n, other in enumerate(others))
-    root = make_tree(tmp_path, {"old.py": old, "new.py": "def play(rate: int):\n    pass\n"})
-    assert draft(root, "new.py", "play").doc.params[0].text == expected
+def test_no_text_is_reused_on_a_shared_name_alone(tmp_path):
+    old = "".join(describing(f"play{n}", "int", "Frames a second.") for n in range(3))
+    root = make_tree(tmp_path, {"old.py": old, "new.py": "def play(rate: int):\n    go(rate)\n"})
+    model = FakeModel(entry="The rate to play at.")
+    assert draft(root, "new.py", "play", model).doc.params[0].text == "The rate to play at."
 
 
-@pytest.mark.parametrize(
-    ("text", "reused"),
-    [("Frames a second.", True), ("How fast to rewind.", False), ("The reel's speed.", False)],
-)
-def test_a_near_duplicates_text_is_reused_unless_it_names_a_difference(tmp_path, text, reused):
-    body = "    motor.wake()\n    motor.turn(rate, smooth=True)\n"
-    old = describing("rewind", "int", text) + body + "    reel.stop()\n"
-    root = make_tree(tmp_path, {"old.py": old, "new.py": f"def play(rate: int):\n{body}"})
-    assert (draft(root, "new.py", "play").doc.params[0].text == text) == reused
+def test_a_parameter_that_is_handed_on_takes_the_callees_text(tmp_path):
+    new = "from old import spin\n\ndef play(speed: int):\n    spin(speed)\n"
+    old = describing("spin", "int", "Frames in each second.")
+    root, model = make_tree(tmp_path, {"old.py": old, "new.py": new}), FakeModel()
+    assert draft(root, "new.py", "play", model).doc.params[0].text == "Frames in each second."
+    assert not any("Parameter" in slot.cue for slot in model.slots)
+
+
+def test_an_undocumented_callee_shows_its_code_and_no_comment_is_shown(tmp_path):
+    old = "def spin(rate):\n    # motor.burn()\n    motor.turn(rate)\n"
+    new = "from old import spin\n\ndef play(rate):\n    # rewind()\n    spin(rate)\n"
+    model = FakeModel()
+    draft(make_tree(tmp_path, {"old.py": old, "new.py": new}), "new.py", "play", model)
+    assert "motor.turn(rate)" in model.prompts[0]
+    assert not re.search("burn|rewind", "".join(model.prompts))
 
 
 def test_an_untyped_parameter_takes_the_type_that_docs_agree_on(tmp_path):
@@ -102,7 +107,7 @@ def test_an_untyped_parameter_takes_the_type_that_docs_agree_on(tmp_path):
             f"/**\n * Visits it.\n * @param {{{type_}}} {name} It.\n */\nfunction v({name}) {{}}\n"
         )
 
-    old = typed("node", "ASTNode") * 2 + typed("map", 'import("./Map.js").Map') * 2
+    old = typed("node", "ASTNode") * 3 + typed("map", 'import("./Map.js").Map') * 3
     root = make_tree(tmp_path, {"old.js": old, "sub/new.js": "function visit(node, map) {}"})
     assert [entry.type for entry in draft(root, "sub/new.js", "visit").doc.params] == [
         "ASTNode",
@@ -127,12 +132,11 @@ def test_a_very_long_function_is_abridged(tmp_path):
     assert model.prompts[0].endswith("return finish()\n")
 
 
-def test_an_entry_copied_from_an_unrelated_example_is_written_again(tmp_path):
+def test_an_entry_copied_from_an_unrelated_example_is_not_kept(tmp_path):
     old = describing("record", "int", "Samples taken by the microphone.")
     root = make_tree(tmp_path, {"old.py": old, "new.py": "def play(rate: int):\n    pass\n"})
     model = FakeModel(entry="Samples taken by the microphone.")
-    draft(root, "new.py", "play", model)
-    assert ["microphone" in prompt for prompt in model.prompts] == [True, True, False]
+    assert draft(root, "new.py", "play", model).doc.params[0].text == "The rate."
 
 
 def near_duplicates(first, second, summary):
@@ -143,17 +147,15 @@ def near_duplicates(first, second, summary):
 
 @pytest.mark.parametrize(
     ("summary", "tries"),
-    [("Measure the usable height in pixels.", 1), ("Measure the usable width in pixels.", 2)],
+    [("Measure the area's height.", 1), ("Measure the area's width.", 2)],
 )
 def test_a_near_duplicates_wording_is_kept_but_not_its_subject(tmp_path, summary, tries):
-    root = make_tree(
-        tmp_path, near_duplicates("width", "height", "Measure the usable width in pixels.")
-    )
+    root = make_tree(tmp_path, near_duplicates("width", "height", "Measure the area's width."))
     model = FakeModel(summary, "Get the height.")
     result = draft(root, "new.py", "get_height", model)
     assert result.doc.summary == (summary if tries == 1 else "Get the height.")
     assert re.search(model.slots[0].damp[0][0], "Get the Width")
-    assert not re.search(model.slots[0].damp[0][0], "Measure the usable height in pixels")
+    assert not re.search(model.slots[0].damp[0][0], "Measure the area's height")
 
 
 def test_a_function_is_not_said_to_be_like_itself(tmp_path):
@@ -172,19 +174,10 @@ def test_a_function_is_not_said_to_be_like_itself(tmp_path):
 )
 def test_an_override_takes_its_parents_summary_where_that_fits(tmp_path, parents, expected):
     old = TWEEN.replace("Stop the tween from playing.", parents)
-    new = "class Fade(Tween):\n    def stop(self):\n        self.alpha = 1\n"
+    new = "from tween import Tween\nclass Fade(Tween):\n"
+    new += "    def stop(self):\n        self.alpha = 1\n"
     root = make_tree(tmp_path, {"tween.py": old, "new.py": new})
     assert draft(root, "new.py", "stop").doc.summary == expected
-
-
-def test_a_parameter_is_never_described_by_its_name_alone(tmp_path):
-    old = "".join(describing(f"play{n}", "int", "The rate.") for n in range(2))
-    root = make_tree(tmp_path, {"old.py": old, "new.py": "def play(rate: int):\n    pass\n"})
-    model = FakeModel(entry="The given `rate`.")
-    assert draft(root, "new.py", "play", model).doc.params[0].text == "The rate to use."
-    pattern = model.slots[-1].damp[0][0]
-    assert re.search(pattern, " The given `rate`.")
-    assert not re.search(pattern, " The rate of play.")
 
 
 def test_code_is_never_sent_to_an_endpoint_unasked(tmp_path):

@@ -86,10 +86,10 @@ class BatchedRuntime:
             if token in self._eos_tokens:
                 answer.text += slot.ending
                 break
-            if slot.doubts:
+            if slot.doubt:
                 weights = np.exp(logits - logits.max())
-                probability = weights[token] / weights.sum()
-                answer.marks += [len(answer.text) for each in slot.doubts if probability < each]
+                if weights[token] < slot.doubt * weights.sum():
+                    answer.marks.append(len(answer.text))
             answer.tokens.append(token)
             answer.text = self._tokenizer.decode(answer.tokens)
             if len(answer.tokens) >= slot.max_tokens or slot.is_finished(answer.text):

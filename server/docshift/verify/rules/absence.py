@@ -32,8 +32,11 @@ def null_words(language: Language) -> set[str]:
 
 def _null_result(claim: Claim) -> tuple[str, int] | None:
     """Find where a text offers null as a result. "True if it is empty or null" does not."""
-    if (start := claim.result_start) is None:
-        return None
+    if (start := claim.result_start) is None:  # A summary may offer it without saying "returns".
+        tail = claim.find(rf", or (?:{_NULL}) (?:if|when)\b")
+        if not tail or claim.section != "summary":
+            return None
+        start = tail.start()
     result = claim.prose[start:]
     for found in _NULL_RESULT.finditer(result):
         is_in_condition = found["link"] in ("or", None) and (

@@ -1,6 +1,7 @@
 """Names, quotations, numbers and units that the code does not have."""
 
 import re
+import struct
 from http import HTTPStatus
 
 from docshift.analysis.spelling import folded
@@ -142,9 +143,18 @@ def unknown_count(claim: Claim) -> Fault:
         count = _NUMBER_WORDS.get(word)
         if not count or str(count) in subject.tokens or root in subject.known_roots:
             continue
+        if re.match("[ -]byte", claim.prose[start + len(word) :]) and count in _widths(subject):
+            continue
         if re.match(_MEASURES, claim.prose[start + len(word) :]) or count > _most_things(subject):
             return f"The code has no {count}.", start
     return None
+
+
+def _widths(subject: Subject) -> set[int]:
+    """Give the sizes in bytes that the code implies, as `uint32` and the format `"<L"` imply 4."""
+    bits = re.findall(r"(?i)(?:int|float)(16|32|64)", subject.code)
+    formats = re.findall(r"""["']([<>=!][bBhHiIlLqQfd]{1,8})["']""", subject.code)
+    return {int(each) // 8 for each in bits} | set(map(struct.calcsize, formats))
 
 
 def _most_things(subject: Subject) -> int:

@@ -1,29 +1,26 @@
 """Read a sentence out of what the model wrote in a slot."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from docshift.comments.prose import first_sentence
 from docshift.models.interface import DOUBT, ONE_SENTENCE
 
 _LOOP = re.compile(r"(\b\w.{2,60}?)(\W+\1\b){2}")
-_MARKED_WORD = re.compile(rf"(?:{DOUBT}+ ?)?\w[\w{DOUBT}]*")
+_MARKED_WORD = re.compile(rf"(?:{DOUBT}+ ?)?\w(?:{DOUBT}*\w)*")
 
 
 @dataclass(frozen=True)
 class Answer:
     text: str
-    doubts: dict[str, int] = field(default_factory=dict)  # the most marks on a token of each word
+    doubted: frozenset[str] = frozenset()  # the words that have an unlikely token
 
 
 def read_answer(raw: str, lead: str = "") -> Answer:
-    """Read a slot's sentence, whose first word `lead` may have been given to the model."""
-    doubts: dict[str, int] = {}
-    for marked in _MARKED_WORD.findall(raw):
-        if runs := re.findall(f"{DOUBT}+", marked):
-            word = marked.replace(DOUBT, "").strip()
-            doubts[word] = max(doubts.get(word, 0), *map(len, runs))
-    return Answer(clean(lead + raw.replace(DOUBT, "")), doubts)
+    """Read a slot's sentence, whose first words `lead` may have been given to the model."""
+    marked = (word for word in _MARKED_WORD.findall(raw) if DOUBT in word)
+    doubted = frozenset(word.replace(DOUBT, "").strip() for word in marked)
+    return Answer(clean(lead + raw.replace(DOUBT, "")), doubted)
 
 
 def clean(raw: str) -> str:

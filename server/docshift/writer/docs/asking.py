@@ -9,7 +9,7 @@ from docshift.models.interface import CancelCheck, Model, Slot
 from docshift.verify.natural_language import ENGLISH_WORDS, is_english, is_foreign
 from docshift.verify.support import unsupported_words
 from docshift.verify.verifier import refute
-from docshift.verify.vocabulary import roots
+from docshift.verify.vocabulary import GENERIC, roots
 from docshift.workspace.index.example import Example
 from docshift.writer.docs.answers import Answer, read_answer
 from docshift.writer.docs.borrowing import Borrowing
@@ -57,10 +57,6 @@ class Asker:
         refusal = refute(text, section, entry, self.subject)
         return refusal.start if refusal else None
 
-    def unsure_at(self, answer: Answer, level: int = 4) -> int | None:
-        """Give the offset of the first guess: a word that is unsupported, or was unlikely."""
-        return earliest(self.unsupported_at(answer.text), self.doubted_at(answer, level))
-
     def unsupported_at(self, text: str) -> int | None:
         """Find a word that neither the code nor the repository's idiom accounts for.
 
@@ -70,11 +66,14 @@ class Asker:
         guesses = (at for word, at in unsupported if at and not self.borrowing.is_idiom(word))
         return next(guesses, None)
 
-    def doubted_at(self, answer: Answer, level: int) -> int | None:
-        """Find a word, after the opening one, that the model found unlikely and the name lacks."""
+    def doubted_at(self, answer: Answer, any_word: bool = False) -> int | None:
+        """Find a word, after the opening one, that the model found unlikely and the name lacks.
+
+        A doubt about a word such as "the" is often only about wording, and counts with `any_word`.
+        """
         later = re.finditer(r"(?<=\W)\w+", answer.text if self.english else "")
-        doubted = (word for word in later if answer.doubts.get(word[0], 0) >= level)
-        named = roots(self.subject.symbol.qualified_name)
+        doubted = (word for word in later if word[0] in answer.doubted)
+        named = roots(self.subject.symbol.qualified_name) | (set() if any_word else GENERIC)
         return next((word.start() for word in doubted if not roots(word[0]) <= named), None)
 
 

@@ -50,7 +50,7 @@ def compose(model: Model, request: DocRequest, check: CancelCheck) -> Generated[
     said = answered(summary_slot(subject.symbol), summary)
     answers = write_entries(asker, asked, examples, said, list(details.values()))
     drafts = (asker.read(raw, lead).text for lead, raw in zip(details, answers, strict=True))
-    stated = stated or next((text for text in drafts if is_sound(text, subject)), "")
+    stated = stated or next((text for text in drafts if is_sound(text, summary, subject)), "")
     for blank in asked if asker.english else ():
         if blank.section == "returns":
             blank.text = add_special_result(blank.text, subject)

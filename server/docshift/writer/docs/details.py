@@ -52,9 +52,11 @@ def detail_slots(subject: Subject, said: str) -> dict[str, Slot]:
     return {lead: replace(DETAIL_SLOT, cue=f"{DETAIL_SLOT.cue} {lead}") for lead in leads}
 
 
-def is_sound(detail: str, subject: Subject) -> bool:
+def is_sound(detail: str, said: str, subject: Subject) -> bool:
     """A doc can do without this sentence, so every word of it must come from the code."""
     if not 3 <= len(detail.split()) <= _MAX_WORDS or refute(detail, "summary", None, subject):
+        return False
+    if not roots(detail) - GENERIC - roots(said):
         return False
     has_condition = re.search(r"\b(?:if|when|unless|only|before|after)\b", detail)
     return not has_condition and all(at == 0 for _, at in unsupported_words(detail, subject))

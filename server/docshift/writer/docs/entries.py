@@ -78,8 +78,11 @@ def _plain_text(blank: Blank, subject: Subject) -> str:
 
 
 def _is_unused(blank: Blank, subject: Subject) -> bool:
+    """A body that does nothing yet is a stub, and will use its parameters."""
     facts = subject.facts
-    return blank.section == "params" and blank.entry.name in facts.unused and not facts.abstract
+    works = facts.calls or facts.changes or any(each.value for each in subject.results)
+    is_unnamed = blank.section == "params" and blank.entry.name in facts.unused
+    return is_unnamed and bool(works) and not facts.abstract
 
 
 def _is_murky(subject: Subject) -> bool:
@@ -124,10 +127,10 @@ def _verified(
         return "", None
     refused, unsure = asker.refused_at(text, section, entry), asker.unsupported_at(text)
     if refused is None and asker.borrowing.is_copied(text, examples):
-        refused = unsure or 0
+        return "", None
     if refused is None and asker.english and not is_on_topic(text, section, entry, asker.subject):
         return "", None
-    doubted = asker.doubted_at(answer, 3)
+    doubted = asker.doubted_at(answer)
     doubtful = earliest(refused, unsure, doubted)
     if doubtful is not None:
         shorter = clauses_before(text, doubtful, _FEWEST_WORDS) if asker.english else ""

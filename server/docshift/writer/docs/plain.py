@@ -14,7 +14,7 @@ _NO_ARTICLE = frozenset(
 )
 _GENERAL_CALLS = {"apply", "call", "cast", "concat", "filter", "join", "map", "reduce", "slice"}
 _CLASS_NAME = re.compile(r"[A-Z][a-z]\w+")
-_ONE_CALL = re.compile(r"(?:await )?([\w$.]{1,40})\((?:[^()]|\([^()]*\))*\)")
+_ONE_CALL = re.compile(r"(?:await |new )?([\w$.]{1,40})\((?:[^()]|\([^()]*\))*\)")
 
 
 def summary_from_name(subject: Subject) -> str:
@@ -57,7 +57,7 @@ def _param_from_name(param: Param, noun: str) -> str:
         return f"The `{name}` flag"
     if len(name) <= 3 and _CLASS_NAME.fullmatch(param.type):
         return f"The {' '.join(words(param.type))}"
-    if len(name) <= 2 or not spelled or _NO_ARTICLE & {spelled[0], spelled[-1]}:
+    if len(name) <= 3 or not spelled or _NO_ARTICLE & {spelled[0], spelled[-1]}:
         return f"The `{name}` {noun}"
     return f"The {' '.join(spelled)}"
 
@@ -69,9 +69,11 @@ def _result_from_type(subject: Subject) -> str:
         return "The function"
     if kinds == {"markup"}:
         return "The element to render"
-    if _CLASS_NAME.fullmatch(declared) and declared not in ("Any", "Object", "Self"):
+    if _CLASS_NAME.fullmatch(declared) and not kinds and declared not in ("Any", "Object", "Self"):
         return f"The resulting `{declared}`"
     call = _ONE_CALL.fullmatch(results[0].value) if len(results) == 1 else None
+    if call and _CLASS_NAME.fullmatch(call[1]) and results[0].shape == "object":
+        return f"A new `{call[1]}`"
     if call and call[1].rpartition(".")[2] not in _GENERAL_CALLS:
         return f"The result of `{re.sub(r'^(?:self|this)[.]', '', call[1])}`"
     if len(kinds) == 1:

@@ -31,8 +31,11 @@ _CUES = {
     "raises": "Raises `{type}`:",
     "attributes": "Attribute `{name}`:",
 }
-_DOUBTS = (0.1, 0.15, 0.2, 0.3, 0.4, 0.55)
-DETAIL_SLOT = Slot("Detail:", 28, doubts=_DOUBTS)
+# A token less likely than this is doubted. On the audit's tuning halves, a third of the false
+# summaries had one, and one in twelve of the true ones.
+_SUMMARY_DOUBT = 0.2
+_ENTRY_DOUBT = 0.3
+DETAIL_SLOT = Slot("Detail:", 28)
 # A doc that addresses its reader, or goes on at length, would lead the model to do the same.
 _RAMBLING = re.compile(r"(?i)(?:you|we|i|there|note)\b|.{160}")
 _STYLING = re.compile(r"""\s+(?:class|className|style|d)=(?:"[^"]*"|'[^']*')""")
@@ -108,14 +111,14 @@ def _definition(definition: Definition) -> str:
 
 def summary_slot(subject: Symbol | Example) -> Slot:
     if subject.kind == "module":
-        return Slot("What this file is for:", _SUMMARY_TOKENS, doubts=_DOUBTS)
+        return Slot("What this file is for:", _SUMMARY_TOKENS, doubt=_SUMMARY_DOUBT)
     verb = "is" if subject.kind in ("class", "namespace", "property") else "does"
-    return Slot(f"What `{subject.qualified_name}` {verb}:", _SUMMARY_TOKENS, doubts=_DOUBTS)
+    return Slot(f"What `{subject.qualified_name}` {verb}:", _SUMMARY_TOKENS, doubt=_SUMMARY_DOUBT)
 
 
 def entry_slot(section: str, entry: Entry) -> Slot:
     return Slot(
-        _CUES[section].format(name=entry.name, type=entry.type), _ENTRY_TOKENS, doubts=_DOUBTS
+        _CUES[section].format(name=entry.name, type=entry.type), _ENTRY_TOKENS, doubt=_ENTRY_DOUBT
     )
 
 

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Collection
 
+from docshift.comments.doc import Entry
 from docshift.verify.subject import Subject
 from docshift.verify.vocabulary import roots
 from docshift.writer.docs import statements
 from docshift.writer.docs.interactions import interactions
+from docshift.writer.docs.plain import entry_from_name
 
 _ALTERNATIVE = re.compile(r"(?i)(?:,? or|,? if|,? otherwise|;)\b.*|\.$")
 _FILLER = roots("a an the if is are with and or of to it does returns")
@@ -26,6 +28,8 @@ def add_special_result(text: str, subject: Subject) -> str:
     """End a result's text with the case that the code has, in place of the model's own guess."""
     tail = statements.special_result(subject.facts, subject.symbol, subject.language)
     usual = _ALTERNATIVE.sub("", text, count=1)
+    if tail and re.match(r"(?i)\W*(?:an empty|empty|none|null|nil|undefined|-1)\b", usual):
+        usual = entry_from_name("returns", Entry(), subject).partition(",")[0]
     if not tail or len(usual.split()) < 2 or re.match(r"(?i)\W*(true|false|whether|no)", usual):
         return text
     return f"{usual}, {tail}"

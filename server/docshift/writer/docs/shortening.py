@@ -11,14 +11,17 @@ _BOUNDARY = re.compile(
 _UNFINISHED = re.compile(
     r"(?i)\b(?:an?|the|of|to|is|are|be|been|has|have|it|its|not|and|or|if|that|which|whether|given"
     r"|specified|true|false|used|based|responsible|associated|related|corresponding|according"
-    r"|depending|same|such|due|equal|should|can|will|returns?|checks?|otherwise|order|returning|raises?|throws?)\W*$"
+    r"|depending|same|such|due|equal|should|can|will|returns?|checks?|otherwise|none|null|nil|undefined"
+    r"|order|returning|raises?|throws?)\W*$"
 )
 # Half of a test's "and" or "or" is another test.
 _TEST = re.compile(r"(?i)\b(?:if|whether|when|unless|between)\b")
 _CONDITIONS = ("if", "when", "unless")
 _OPENING_CLAUSE = re.compile(r"(?i)(?:given|for|after|before|on|in|with|once|like|as|unlike) ")
 _OPEN_RELATIVE = re.compile(r"\b(?:that|which|who) \w+$")
-_LIST_END = re.compile(r", (?:and |or )?((?:[^\s,]+ ){0,2}[^\s,]+)$")
+# What follows one of these words has two halves, as in "a map from names to sizes".
+_PAIRING = re.compile(r"(?i)\b(?:dict|dictionary|map|mapping|pairs?|tuple) (?!.*\b(?:to|and)\b)")
+_LIST_END = re.compile(r", (?!and |or )((?:[^\s,]+ ){0,2}[^\s,]+)$")
 
 
 def clauses_before(text: str, offset: int, fewest_words: int) -> str:
@@ -29,10 +32,13 @@ def clauses_before(text: str, offset: int, fewest_words: int) -> str:
             continue
         if _OPEN_RELATIVE.search(kept) or (_OPENING_CLAUSE.match(kept) and ", " not in kept):
             continue
+        if joint in ("to", "and", "into") and _PAIRING.search(kept):
+            continue
         if joint in _CONDITIONS and re.match(r"(?i)(?:raise|throw|return)s? ", kept):
             continue  # It would read as if that always happened.
         if kept.count("(") != kept.count(")") or (_TEST.search(kept) and joint != "otherwise"):
             continue
         if len(kept.split()) >= fewest_words:
-            return _LIST_END.sub(rf" {'or' if joint == 'or' else 'and'} \1", kept) + "."
+            is_list = joint in ("and", "or") and boundary[0].startswith(",")
+            return (_LIST_END.sub(rf" {joint} \1", kept) if is_list else kept) + "."
     return ""

@@ -12,6 +12,8 @@ from docshift.errors import SourceError
 from docshift.models.interface import Slot
 from docshift.verify.sentences import only_restates
 from docshift.verify.subject import Subject
+from docshift.verify.support import is_supported
+from docshift.verify.vocabulary import GENERIC, roots
 from docshift.workspace.index.example import Example
 from docshift.writer.docs.answers import Answer
 from docshift.writer.docs.asking import STRONG_PENALTY, Asker, avoiding, earliest
@@ -39,21 +41,20 @@ def write_summary(asker: Asker, wanted: Doc, unlike: Sequence[str]) -> tuple[str
         return inherited, examples
     # Without examples the model would answer in English, so others take their place.
     reserve = [] if asker.english else asker.candidates[EXAMPLES:]
-    slot, shortened, unsure, answered = summary_slot(symbol), "", "", False
+    slot, fallback, answered = summary_slot(symbol), "", False
     for _ in range(_TRIES if asker.english else _FOREIGN_TRIES):
         lenders, earlier = list[Example](), slot
         for answer in _drafts(asker, slot, examples, wanted, unlike):
             text, answered = answer.text, True
             if lenders := asker.borrowing.copied_from(text, examples):
                 continue
-            refused = asker.refused_at(text, "summary")
-            if (doubt := earliest(refused, asker.unsure_at(answer))) is None:
-                return text, examples
-            shorter = _verified_start(asker, text, doubt, unlike)
-            if shorter and (refused is None or not only_restates(shorter, symbol.qualified_name)):
-                return shorter, examples
-            shortened, unsure = shortened or shorter, unsure or text * (refused is None)
-            slot, word = avoiding(slot, text, doubt), stems(" ".join(text[doubt:].split()[:1]))
+            if (refused := asker.refused_at(text, "summary")) is None:
+                return _without_guess(asker, answer, unlike), examples
+            shorter = _verified_start(asker, text, refused, unlike)
+            if shorter and not only_restates(shorter, symbol.qualified_name):
+                return _without_guess(asker, replace(answer, text=shorter), unlike), examples
+            fallback, slot = fallback or shorter, avoiding(slot, text, refused)
+            word = stems(" ".join(text[refused:].split()[:1]))
             lenders = [example for example in examples if word & stems(example.doc.summary)]
         if not lenders and slot == earlier:  # Nothing usable came, so only a new prompt can help.
             if not examples:
@@ -64,12 +65,28 @@ def write_summary(asker: Asker, wanted: Doc, unlike: Sequence[str]) -> tuple[str
         examples, reserve = examples + reserve[:room], reserve[room:]
         if not (examples or asker.english):
             break
-    plain = summary_from_name(asker.subject) if answered and asker.english and not unlike else ""
-    # A function's name makes a sentence more often than a class's does.
-    in_order = (plain, unsure) if asker.subject.is_function else (unsure, plain)
-    if summary := next(filter(None, [shortened, *in_order]), ""):
-        return summary, examples
-    raise SourceError(f"the model wrote no {'other' if unlike else 'usable'} summary")
+    if answered and asker.english and not unlike:
+        fallback = fallback or summary_from_name(asker.subject)
+    if not fallback:
+        raise SourceError(f"the model wrote no {'other' if unlike else 'usable'} summary")
+    return fallback, examples
+
+
+def _without_guess(asker: Asker, answer: Answer, unlike: Sequence[str]) -> str:
+    """Keep the clauses before the first word that is unsupported or was doubted.
+
+    There is no second try, because the model's next choice is less likely still, and often the
+    opposite. A function's name makes a fair sentence instead. A class's seldom does.
+    """
+    text, unsupported = answer.text, asker.unsupported_at(answer.text)
+    if (first := earliest(unsupported, asker.doubted_at(answer, any_word=True))) is None:
+        return text
+    shorter = _verified_start(asker, text, first, unlike)
+    if shorter and _named_words(shorter, asker.subject) >= _named_words(text, asker.subject):
+        return shorter
+    is_guess = earliest(unsupported, asker.doubted_at(answer)) is not None
+    has_name = is_guess and asker.subject.is_function and not unlike
+    return (summary_from_name(asker.subject) if has_name else "") or text
 
 
 def _inherited(asker: Asker) -> str:
@@ -118,6 +135,12 @@ def _without_preamble(text: str) -> str:
     """Turn "A property that returns the size" into "The size"."""
     rest = _PREAMBLE.sub("", text)
     return rest[:1].upper() + rest[1:] if rest != text else text
+
+
+def _named_words(text: str, subject: Subject) -> set[str]:
+    """Give the name's words that a text has. "Find the carrier" is less than `cheapest_carrier`."""
+    said = roots(text)
+    return {word for word in roots(subject.symbol.name) - GENERIC if is_supported(word, said)}
 
 
 def _verified_start(asker: Asker, text: str, offset: int, unlike: Sequence[str]) -> str:
