@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from docshift.adapters.card import Purpose
 from docshift.adapters.training.dataset import dataset_for, own_dataset
 from docshift.adapters.training.sequences import body_sequence, doc_sequence, training_sequences
-from docshift.writer.docs.prompt import answered, build_prefix, summary_slot
+from docshift.writer.docs.prompt import answered, build_prefix, primer, summary_slot
 from support import documented_module, make_repo, make_tree, open_workspace
 
 
@@ -46,8 +46,10 @@ def test_a_folders_sequences_stay_inside_it(workspace):
 
 
 def test_a_sequence_reads_as_the_products_prompt_does(workspace):
-    far, near, target = (each.example for each in dataset_for(workspace, purpose()).samples[:3])
-    prompt = build_prefix([near, far], target.path, target.code, target.doc)
+    # They are near-duplicates, because a prompt shows only the signature of any other example.
+    examples = (each.example for each in dataset_for(workspace, purpose()).samples)
+    far, near, target = [each for each in examples if each.name.startswith("move_door")][:3]
+    prompt = primer(1) + build_prefix([near, far], target.path, target.code, target.doc)
     prompt += answered(summary_slot(target), target.doc.summary)
     assert text_of(doc_sequence([far, near, target])).startswith(prompt)
 
