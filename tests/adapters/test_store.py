@@ -16,8 +16,11 @@ from docshift.adapters.selection import closest, doc_digests, has_drifted, purpo
 from docshift.engine import Engine
 from docshift.models.choice import LIGHT_MODEL, ModelChoice
 from docshift.models.files import CONFIG, TENSORS
+from docshift.models.interface import Slot
 from docshift.models.runtimes.lora import write_weights
 from docshift.status import status as status_fields
+from docshift.syntax.source import read_source
+from docshift.workspace.document import Document
 from shift_harness.bench.editor import running_editor
 from support import documented_module, hide_torch, make_repo, open_workspace, records, run_docshift
 
@@ -226,6 +229,14 @@ def test_an_imported_config_is_written_anew(workspace, model, tmp_path):
     assert [json.loads((each / CONFIG).read_text()) for each in adapter_store.folders()] == [config]
 
 
+def unverified_answer(workspace, model):
+    """Give what the writer's model says. Random weights rarely make a usable sentence."""
+    source = read_source(workspace.root / "new.py")
+    document = Document(workspace, source.path, source.parsed)
+    writer = Engine(ModelChoice(str(model), "cpu")).docs(document)
+    return writer.generator.model.fill(source.parsed.text, [Slot("Doc:", 8)], writer.check)
+
+
 def test_without_torch_an_adapter_is_shared_used_and_removed(
     workspace, model, tmp_path, monkeypatch
 ):
@@ -244,11 +255,12 @@ def test_without_torch_an_adapter_is_shared_used_and_removed(
     (cached,) = records(succeed("adapt", "--json"))
     assert (cached["adapter"], cached["trained"]) == (adapter.id, False)
 
-    (workspace.root / "new.py").write_text("def dim_lamp(lamp):\n    return lamp.dim()\n")
-    adapted = succeed("write", "--diff", "new.py")
+    (workspace.root / "new.py").write_text("def open_lamp(lamp):\n    return lamp.open()\n")
+    done = run_docshift("write", "--diff", "new.py", cwd=workspace.root)
+    assert '"""' in done.stdout or "the model wrote no usable summary" in done.stderr
+    adapted = unverified_answer(workspace, model)
     succeed("adapters", "remove", adapter.id)
-    assert '"""' in adapted
-    assert adapted != run_docshift("write", "--diff", "new.py", cwd=workspace.root).stdout
+    assert adapted != unverified_answer(workspace, model)
 
 
 @pytest.mark.parametrize("cache", ["empty", "stale", "current"])
