@@ -14,7 +14,6 @@ class Definition:
     qualified_name: str
     facts: Facts
     doc: Doc | None = None  # only one that a person wrote, and that is no placeholder
-    drafted: str = ""  # the summary that Docshift wrote for it, if nobody has reworded that
 
 
 @dataclass(frozen=True, slots=True)

@@ -233,12 +233,12 @@ def test_unsaved_overlaid_and_changed_text_is_what_counts(tmp_path):
     assert summary() == "Look up a page."
 
 
-def test_docshifts_own_doc_is_only_a_draft(tmp_path):
+def test_docshifts_own_doc_is_no_evidence(tmp_path):
     make_tree(tmp_path, {"a.py": USES_CACHE, "b.py": CACHE.replace("value", "draft")})
     workspace = open_workspace(tmp_path)
     workspace.ledger.record([("Cache.get", '"""Look up a draft."""')])
     [(_, found)] = evidence_of(tmp_path, "a.py", workspace).callees
-    assert (found.doc, found.drafted) == (None, "Look up a draft.")
+    assert (found.qualified_name, found.doc) == ("Cache.get", None)
 
 
 def test_an_endpoint_sees_no_file_that_git_has_come_to_ignore(tmp_path):

@@ -25,19 +25,15 @@ class Docs:
 
     def by_a_person(self, place: Place) -> Doc | None:
         """Give a doc with a one-sentence summary, in which `@inheritdoc` is filled in."""
-        doc = self._written(place, drafted=False)
+        doc = self._written(place)
         if doc is None or place.symbol is None or place.symbol.doc is None:
             return None
         if inherits_doc(place.symbol.doc.text):
             for parent in overridden(self._resolver, place.file, place.symbol):
-                if above := self._written(parent, drafted=False):
+                if above := self._written(parent):
                     doc = _filled(doc, place, above, parent)
             doc = _filled(doc, place, Doc(), place)
         return doc if doc.prose.strip() else None
-
-    def drafted(self, place: Place) -> str:
-        doc = self._written(place, drafted=True)
-        return doc.summary if doc else ""
 
     def on_field(self, owner: Place, name: str) -> str:
         """Give a field's own comment, or else the entry for it in its class's doc."""
@@ -58,16 +54,14 @@ class Docs:
         return ""
 
     def _is_a_persons(self, near: Place, symbol: Symbol) -> bool:
-        return self._written(Place.of(near.file, symbol), drafted=False) is not None
+        return self._written(Place.of(near.file, symbol)) is not None
 
-    def _written(self, place: Place, drafted: bool) -> Doc | None:
+    def _written(self, place: Place) -> Doc | None:
         symbol, language = place.symbol, place.file.parsed.language
         if not (symbol and symbol.doc and symbol.documented) or place == self._subject:
             return None
         ledger = self._resolver.files.workspace.ledger
-        if symbol.doc_use == "grammar" or drafted != ledger.holds(
-            symbol.qualified_name, symbol.doc.text
-        ):
+        if symbol.doc_use == "grammar" or ledger.holds(symbol.qualified_name, symbol.doc.text):
             return None
         doc, unescape = parse_comment(symbol.doc, language).doc, STYLES[language.styles[0]].unescape
         doc.summary = first_sentence(unescape(doc.summary))

@@ -74,7 +74,6 @@ class _Gatherer:
             place.symbol.qualified_name,
             facts_of(place.file.parsed, place.symbol),
             self.docs.by_a_person(place),
-            self.docs.drafted(place),
         )
 
     def _params(self) -> Iterator[tuple[str, str]]:
