@@ -42,7 +42,13 @@ def test_a_second_sentence_states_what_the_code_shows(tmp_path, name, code, rema
     ],
 )
 def test_the_model_may_only_finish_a_sentence_that_a_call_opens(tmp_path, code, rest, remark):
-    result = drafted(tmp_path, "a.py", f"def f():\n    {code}\n", entry=rest)
+    class Finishing(FakeModel):
+        def _answer(self, cue):
+            return rest if cue.startswith("Detail:") else super()._answer(cue)
+
+    result = draft(
+        make_tree(tmp_path, {"a.py": f"def f():\n    {code}\n"}), "a.py", "f", Finishing()
+    )
     assert result.doc.remark == remark
 
 
