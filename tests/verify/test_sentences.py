@@ -1,6 +1,6 @@
 import pytest
 
-from docshift.verify.sentences import unknown_names
+from docshift.verify.sentences import Tokens, mentioned_names, mentioned_numbers
 
 
 @pytest.mark.parametrize(
@@ -15,4 +15,5 @@ from docshift.verify.sentences import unknown_names
     ],
 )
 def test_names_and_numbers_match_whole_tokens(text, source, unknown):
-    assert unknown_names(text, source) == unknown
+    mentioned = mentioned_names(text) + mentioned_numbers(text)
+    assert [token for token, _ in mentioned if token not in Tokens(source)] == unknown

@@ -63,13 +63,6 @@ def mentioned_numbers(text: str) -> list[tuple[str, int]]:
     return [(number[0], number.start()) for number in _NUMBER_IN_PROSE.finditer(plain)]
 
 
-def unknown_names(text: str, source: str) -> list[str]:
-    """List the names, numbers and links in a text that the source lacks as whole tokens."""
-    mentioned = sorted(mentioned_names(text) + mentioned_numbers(text), key=lambda each: each[1])
-    known = Tokens(source if mentioned else "")
-    return [token for token, _ in mentioned if token not in known]
-
-
 def is_like_itself(text: str, name: str) -> bool:
     """Whether the doc of `f` says "like `f`", as one copied from a variant of `f` would."""
     return bool(
