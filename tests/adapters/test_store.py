@@ -258,6 +258,8 @@ def test_without_torch_an_adapter_is_shared_used_and_removed(
     (workspace.root / "new.py").write_text("def open_lamp(lamp):\n    return lamp.open()\n")
     done = run_docshift("write", "--diff", "new.py", cwd=workspace.root)
     assert '"""' in done.stdout or "the model wrote no usable summary" in done.stderr
+    # This process has torch, and must look for the model process of an install that has none.
+    monkeypatch.setattr("docshift.models.process.address.has_torch", lambda: False)
     adapted = unverified_answer(workspace, model)
     succeed("adapters", "remove", adapter.id)
     assert adapted != unverified_answer(workspace, model)
