@@ -19,7 +19,7 @@ from shift_harness.audit.samples import PinnedSymbol, Source, open_source, sourc
 from shift_harness.corpus.applications import Application
 from shift_harness.corpus.mine import is_reference
 
-SIZES = {"tuning": 60, "held-out": 100}
+SIZES = {"tuning": 160, "held-out": 100}
 _CLASSES = 0.12  # of a half
 _SEED = "audit 1"
 # Tests and tools' output that the product does not recognize as such.
