@@ -1,5 +1,6 @@
 import pytest
 
+from docshift.syntax.languages.javascript_types import type_from_use
 from support import find, parse
 
 
@@ -103,6 +104,21 @@ def test_returns_yields_and_throws(source, facts):
 )
 def test_evident_return_types(body, type_):
     assert find(parse(f"function f() {{ {body} }}", ".js"), "f").evident_return_type == type_
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "type_"),
+    [
+        ("a", "a.trim()", "string"),
+        ("a", "a.push(1)", "Array"),
+        ("a", "a.size", "Object"),
+        ("a", "for (const b of a) {}", ""),
+        ("a", "`${a}`", ""),
+        ("isOpen", "if (isOpen) {}", ""),
+    ],
+)
+def test_types_from_use(name, code, type_):
+    assert type_from_use(name, code) == type_
 
 
 @pytest.mark.parametrize(

@@ -34,9 +34,9 @@ _LITERALS = {
 # What a function's body does with a parameter, written `§`, and the type that implies.
 _USES = {
     "Function": r"§\(|§\.(call|apply)\(",
-    "string": rf"§\.({_OF_STRINGS})\(|\$\{{§\}}",
+    "string": rf"§\.({_OF_STRINGS})\(",
     "RegExp": r"§\.test\(",
-    "Array": rf"§\.({_OF_ARRAYS})\(|\bof §\)",
+    "Array": rf"§\.({_OF_ARRAYS})\(",
     "number": r"§ [-*/%<>]=? | [-*/%<>]=? §(?![.\[(])",
 }
 
@@ -89,6 +89,5 @@ def type_from_use(name: str, code: str) -> str:
     found = [type_ for type_, use in _USES.items() if re.search(use, marked)]
     if found:
         return common_value(found)
-    if re.search(r"§\??\.(?!length|slice|indexOf|includes|concat|replace|forEach)\w", marked):
-        return "Object"
-    return "boolean" if re.match(r"(is|has|should|ignore|allow|skip)[A-Z]", name) else ""
+    member = r"§\??\.(?!length|slice|indexOf|includes|concat|replace|forEach)\w"
+    return "Object" if re.search(member, marked) else ""
