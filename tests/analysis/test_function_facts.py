@@ -234,6 +234,10 @@ def test_nullable(suffix, source, expected):
             "a param set; P self add",
         ),
         ("php", "class A { function f($a) { $this->b[] = 1; $c = 2; } }", "$this->b self add"),
+        ("php", "function f($a, &$b) { $a[0][1] = 1; unset($a[0]); $b[] = 1; }", "$b param add"),
+        ("php", "function f($a) { $a[0]->b = 1; $a->add(1); }", "$a[0]->b param set; $a param add"),
+        ("py", "def f(*a, **b):\n a[0] = 1\n b.pop(1)", ""),
+        ("rb", "def f(*a, **b)\n a << 1\n b[:c] = 1\nend", ""),
         ("rb", "def f(a)\n @b = 1\n c = 2\n a << c\nend", "@b self set; a param add"),
     ],
 )

@@ -42,6 +42,8 @@ _ALWAYS_MUTATES = one_of("pop popleft popitem setdefault dequeue splice offer pu
 _DROPS_RESULT = one_of("""
 expression_statement body_statement then else block_body if_modifier unless_modifier
 """)
+_GATHERS = one_of("splat_parameter hash_splat_parameter")  # Ruby's, whose `Param` has no prefix
+_REFERENCE = re.compile(r"(?:\b(?:ref|out) \S+ |&\$)(\w+)")
 _STEPS = ("update_expression", "inc_statement", "dec_statement", "fix_unary_expression")
 _IMMUTABLE = re.compile(r"Big(Decimal|Integer)|Time|Date|Duration|Immutable|Money|\b[Ss]tring\b")
 # Their `put`, `delete` and `push` send a request or add a route.
@@ -56,22 +58,24 @@ class Changes:
         symbol = body.symbol
         self._types = {param.name: param.type for param in symbol.params}
         # `*args` and `**kwargs` are the function's own, and so is a parameter that it sets anew.
+        listed = symbol.node.child_by_field_name("parameters")
         gathered = {param.name for param in symbol.params if param.prefix}
+        gathered |= {field_text(each, "name") for each in parts(listed) if _GATHERS(each.type)}
         self._params = set(symbol.param_names)
         self._callers = self._params - gathered - set(variables.values)
-        listed = field_text(symbol.node, "parameters")
-        self._references = set(re.findall(r"(?:\b(?:ref|out) \S+ |&\$)(\w+)", listed))
+        self._references = set(_REFERENCE.findall(field_text(symbol.node, "parameters")))
 
     def __iter__(self) -> Iterator[Change]:
         for node in self._body.nodes:
             for target, how, in_place in self._writes(node):
                 target = bare(target)
+                if not (owner := self._owner(target, in_place)):
+                    continue
                 if is_subscript(target.type) and (base := base_of(target)):
                     appends = len(parts(target)) == 1 and target.type == "subscript_expression"
-                    target, how, in_place = base, "add" if appends else how, True
-                if owner := self._owner(target, in_place):
-                    conditions = self._body.places[node].conditions
-                    yield Change(self._body.source.line(target), owner, how, conditions)
+                    target, how = base, "add" if appends else how
+                conditions = self._body.places[node].conditions
+                yield Change(self._body.source.line(target), owner, how, conditions)
 
     def _writes(self, node: Node) -> Iterator[_Write]:
         kind = node.type
@@ -136,6 +140,7 @@ class Changes:
             return "outer"
         if name in self._params:
             is_seen = in_place and name in self._callers and not self._is_copy(target, root)
+            is_seen = is_seen and not _is_array_item(target)
             return "param" if is_seen or name in self._references else None
         if name in ("", "_") or name in self._variables.declared or root.type == "variable_name":
             return None
@@ -159,6 +164,14 @@ class Changes:
             target = base
         receiver = field_text(self._body.symbol.node, "receiver")
         return target == root and "*" not in self._types.get(name_of(root), receiver)
+
+
+def _is_array_item(target: Node) -> bool:
+    """Whether a write is like PHP's `$rows[0]['id'] = 1`, whose array is passed by value."""
+    whole = target
+    while is_subscript(whole.type) and (base := base_of(whole)):
+        whole = base
+    return whole != target and whole.type == "variable_name"
 
 
 def _holder(node: Node) -> Node | None:

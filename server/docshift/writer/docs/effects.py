@@ -7,7 +7,6 @@ from docshift.analysis.english.phrases import listed
 from docshift.analysis.english.terms import self_names
 from docshift.analysis.facts import Change, Facts
 from docshift.analysis.words import stems, words
-from docshift.syntax.nodes import field_text
 from docshift.syntax.symbols import Symbol
 
 # Parameters that exist to be written to.
@@ -60,8 +59,4 @@ def _name(change: Change, symbol: Symbol) -> str:
 
 def _is_seen(change: Change, symbol: Symbol) -> bool:
     is_later = any(each.kind == "callback" for each in change.conditions)
-    name, signature = _name(change, symbol), field_text(symbol.node, "parameters")
-    # PHP copies an array unless it is taken by reference, and `*args` is a new list.
-    is_array = name.startswith("$") and "->" not in change.target and f"&{name}" not in signature
-    is_copy = change.owner == "param" and (is_array or f"*{name}" in signature)
-    return not (is_later or is_copy or _SERVICES.fullmatch(name))
+    return not (is_later or _SERVICES.fullmatch(_name(change, symbol)))
