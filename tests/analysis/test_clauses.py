@@ -1,9 +1,9 @@
 import pytest
 
 from docshift.analysis.clauses import caught_clause, clause, empty_clause
-from docshift.analysis.english.bindings import descendants
 from docshift.analysis.english.phrases import joined
 from docshift.syntax.languages import BY_NAME
+from docshift.syntax.nodes import descendants
 from docshift.syntax.parse import Parsed
 
 # Each has room for the statements before the test, and for the test.

@@ -9,7 +9,6 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
-from docshift.analysis.english.bindings import descendants
 from docshift.analysis.english.claims import UNSAID, Claim, be, does, opposite
 from docshift.analysis.english.comparisons import compared, failure
 from docshift.analysis.english.expressions import Expression, read
@@ -19,7 +18,7 @@ from docshift.analysis.english.predicates import answer, instance_of, member_of,
 from docshift.analysis.english.terms import Terms
 from docshift.analysis.words import words
 from docshift.syntax.language import Language
-from docshift.syntax.nodes import parts, text
+from docshift.syntax.nodes import descendants, parts, text
 from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
 

@@ -5,11 +5,10 @@ import re
 from tree_sitter import Node
 
 from docshift.analysis.clauses import clause_in
-from docshift.analysis.english.bindings import descendants
 from docshift.analysis.english.expressions import read
 from docshift.analysis.words import words
 from docshift.syntax.language import Language
-from docshift.syntax.nodes import parts, text
+from docshift.syntax.nodes import descendants, parts, text
 from docshift.syntax.symbols import Symbol
 
 _GUARDS = ("if_statement", "if", "if_modifier", "unless", "unless_modifier")

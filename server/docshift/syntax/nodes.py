@@ -1,7 +1,7 @@
 """Small helpers for reading tree-sitter nodes, shared by the languages."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from tree_sitter import Node
@@ -55,6 +55,14 @@ def first_field(node: Node, *names: str) -> Node | None:
 def parts(node: Node | None) -> list[Node]:
     """List a node's named children, without comments."""
     return [each for each in node.named_children if not each.is_extra] if node else []
+
+
+def descendants(root: Node) -> Iterator[Node]:
+    """Give a node and the named nodes within it, in the order of the source."""
+    pending = [root]
+    while pending:
+        yield (node := pending.pop())
+        pending += reversed(node.named_children)
 
 
 def child(node: Node, *types: str) -> Node | None:

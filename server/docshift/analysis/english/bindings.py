@@ -8,12 +8,14 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from docshift.syntax.nodes import parts, text
-
-_ASSIGNS = (
-    *("assignment", "assignment_expression", "assignment_statement", "short_var_declaration"),
-    *("variable_declarator", "var_spec", "const_spec", "named_expression"),
+from docshift.analysis.node_types import (
+    assigned_value,
+    is_declarator,
+    is_loop,
+    is_plain_assignment,
 )
+from docshift.syntax.nodes import descendants, parts, text
+
 # These bind or change a variable, but to no value that can be followed.
 _REBINDS = re.compile(
     r"(augmented|operator)_assignment\w*|(enhanced_)?for(_in|each)?_(statement|clause)|for"
@@ -23,7 +25,6 @@ _REBINDS = re.compile(
 )
 _PATTERNS = re.compile(r"\w*_pattern|\w*_list|list_literal|tuple")
 _BLOCKS = re.compile(r"\w*block|\w*_(case|body|group|section)|(compound|if|body)_statement|then")
-_LOOPS = re.compile(r"(enhanced_)?(for|foreach|while|do|until)(_in)?(_statement)?")
 _MUTATOR = re.compile(
     r"(?i)(.+?)(?:\.|->)(?:add|append|clear|delete|discard|extend|insert|pop|push|put|remove|set"
     r"|shift|splice|unshift|update)\w*\("
@@ -50,9 +51,9 @@ class Bindings:
         for node in descendants(function.child_by_field_name("body") or function):
             while blocks[1:] and not _holds(blocks[-1], node):
                 blocks.pop()
-            if _LOOPS.fullmatch(node.type):
+            if is_loop(node.type):
                 self._loops.append(node)
-            if node.type in _ASSIGNS or _REBINDS.fullmatch(node.type):
+            if _assigns(node) or _REBINDS.fullmatch(node.type):
                 for target, binding in _bound_by(node):
                     self._all[target].append(binding)
                     self._blocks[binding.node] = blocks[-1]
@@ -96,11 +97,8 @@ class Bindings:
         return next((loop for loop in self._loops[first:last] if _holds(loop, use)), None)
 
 
-def descendants(root: Node) -> Iterator[Node]:
-    pending = [root]
-    while pending:
-        yield (node := pending.pop())
-        pending += reversed(node.named_children)
+def _assigns(node: Node) -> bool:
+    return is_plain_assignment(node.type) or is_declarator(node.type)
 
 
 def _end(binding: Binding) -> int:
@@ -114,16 +112,14 @@ def _holds(outer: Node, inner: Node) -> bool:
 def _bound_by(node: Node) -> Iterator[tuple[str, Binding]]:
     field, inner = node.child_by_field_name, parts(node)
     target = field("name") or (None if node.type == "instanceof_expression" else field("left"))
-    if node.type not in _ASSIGNS:
+    if not _assigns(node):
         whole = [] if field("body") or node.type == "instanceof_expression" else inner
         for each in [target] if target else whole:
             yield from ((name, Binding(each)) for name in _targets(each))
         return
     if target is None:
         return
-    value = field("right") or field("value")
-    if node.type == "variable_declarator" and len(inner) > 1:  # C# names no such field.
-        value = inner[-1]
+    value = assigned_value(node)
     if any(re.fullmatch(r"[^:]+=", each.type) for each in node.children if not each.is_named):
         value = None  # such as `+=`
     targets = parts(target) if _PATTERNS.fullmatch(target.type) else [target]

@@ -6,6 +6,12 @@ from typing import Literal
 
 from tree_sitter import Node
 
+from docshift.analysis.node_types import (
+    is_plain_call,
+    is_plain_member,
+    is_subscript,
+    is_wrapper,
+)
 from docshift.syntax.nodes import parts, text
 
 Kind = Literal[
@@ -16,15 +22,6 @@ _MAX_DEPTH = 12
 _NAMES = (
     *("identifier", "name", "variable_name", "constant", "instance_variable", "this", "self"),
     *("type_identifier", "qualified_name", "scope_resolution", "class_constant_access_expression"),
-)
-_WRAPPERS = (
-    *("parenthesized_expression", "parenthesized_statements", "await", "await_expression"),
-    *("non_null_expression", "as_expression", "argument", "bracketed_argument_list"),
-)
-_MEMBERS = re.compile(r"attribute|field_access|(nullsafe_)?(member(_access)?|selector)_expression")
-_CALLS = re.compile(r"call|method_invocation|(\w*call|invocation)_expression")
-_INDEXES = re.compile(
-    r"subscript(_expression)?|array_access|element_reference|(index|element_access)_expression"
 )
 _OPERATORS = re.compile(r"(boolean|comparison|not)_operator|\w*(binary|unary)\w*|instanceof_\w+")
 _LISTS = ("list", "tuple", "set", "array", "array_creation_expression")
@@ -49,19 +46,21 @@ def read(node: Node, depth: int = 0) -> Expression:
     inner, kind = parts(node), node.type
     if depth > _MAX_DEPTH or node.has_error:
         return Expression("", "", node)
-    if kind in _WRAPPERS and inner:
-        return read(inner[-1 if kind == "argument" else 0], depth + 1)
-    if kind in ("named_expression", "keyword_argument"):
+    if inner and (
+        is_wrapper(kind) or kind in ("parenthesized_statements", "bracketed_argument_list")
+    ):
+        return read(inner[0], depth + 1)
+    if inner and kind in ("argument", "named_expression", "keyword_argument"):
         return read(inner[-1], depth + 1)
     if literal := _literal(node):
         return Expression(literal, text(node), node)
     if kind in _NAMES:
         return Expression("name", text(node), node)
-    if _MEMBERS.fullmatch(kind) or (kind == "call" and _is_attribute_read(node)):
+    if is_plain_member(kind) or (kind == "call" and _is_attribute_read(node)):
         return Expression("member", text(inner[-1]), node, read(node.children[0], depth + 1))
-    if _CALLS.fullmatch(kind):
+    if is_plain_call(kind):
         return _call(node, depth + 1)
-    if _INDEXES.fullmatch(kind) and len(inner) == 2:
+    if is_subscript(kind) and len(inner) == 2:
         whole, key = _read_all(inner, depth + 1)
         return Expression("index", "", node, whole, (key,))
     if kind in _LISTS:

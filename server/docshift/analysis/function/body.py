@@ -16,6 +16,9 @@ from docshift.analysis.function.branches import (
 )
 from docshift.analysis.function.expressions import Invocation, invocation, operator
 from docshift.analysis.function.source import Source
+from docshift.analysis.node_types import (
+    is_loop,
+)
 from docshift.syntax.callbacks import runs_at_once
 from docshift.syntax.features import one_of
 from docshift.syntax.nodes import child, first_field, parts, text
@@ -26,11 +29,6 @@ is_function = one_of("""
 function_definition lambda function_declaration generator_function_declaration function_expression
 generator_function arrow_function method_definition lambda_expression func_literal
 anonymous_function anonymous_method_expression local_function_statement method singleton_method
-""")
-is_loop = one_of("""
-for_statement for_in_statement enhanced_for_statement foreach_statement while_statement do_statement
-for while until while_modifier until_modifier list_comprehension set_comprehension
-dictionary_comprehension generator_expression
 """)
 _CLASSES = one_of("class_definition class_body anonymous_class")
 _BINARY = one_of("boolean_operator binary_expression binary")

@@ -12,13 +12,16 @@ from docshift.analysis.function.expressions import (
     Invocation,
     bare,
     base_of,
-    is_member,
-    is_subscript,
     name_of,
     operator,
 )
 from docshift.analysis.function.shapes import Shapes
-from docshift.analysis.function.variables import Variables, is_assignment, targets
+from docshift.analysis.function.variables import Variables, targets
+from docshift.analysis.node_types import (
+    is_assignment,
+    is_member,
+    is_subscript,
+)
 from docshift.syntax.features import one_of
 from docshift.syntax.nodes import child, field_text, first_field, parts
 

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from docshift.analysis.function.body import Body, is_loop
+from docshift.analysis.function.body import Body
 from docshift.analysis.function.branches import Conditions, is_handler, is_jump
 from docshift.analysis.function.expressions import bare
+from docshift.analysis.node_types import (
+    is_loop,
+)
 from docshift.syntax.features import one_of
 from docshift.syntax.nodes import first_field, parts, text
 

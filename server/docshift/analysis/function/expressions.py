@@ -5,6 +5,12 @@ from dataclasses import dataclass
 
 from tree_sitter import Node
 
+from docshift.analysis.node_types import (
+    is_member,
+    is_plain_call,
+    is_subscript,
+    is_wrapper,
+)
 from docshift.syntax.features import one_of
 from docshift.syntax.nodes import child, first_field, parts, text
 
@@ -15,25 +21,11 @@ is_string = one_of("""
 string string_literal template_string interpreted_string_literal raw_string_literal encapsed_string
 concatenated_string chained_string interpolated_string_expression verbatim_string_literal
 """)
-is_member = one_of("""
-attribute member_expression field_access selector_expression member_access_expression
-nullsafe_member_access_expression scoped_property_access_expression member_binding_expression
-""")
-is_subscript = one_of("""
-subscript subscript_expression array_access index_expression element_access_expression
-element_reference
-""")
 is_creation = one_of("new_expression object_creation_expression")
-is_call = one_of("""
-call call_expression method_invocation invocation_expression function_call_expression
-member_call_expression nullsafe_member_call_expression scoped_call_expression new_expression
-object_creation_expression explicit_constructor_invocation jsx_opening_element
-jsx_self_closing_element constructor_initializer
+_CONSTRUCTS = one_of("""
+explicit_constructor_invocation constructor_initializer jsx_opening_element jsx_self_closing_element
 """)
-_WRAPS_FIRST = one_of("""
-parenthesized_expression as_expression satisfies_expression non_null_expression await
-await_expression jsx_expression
-""")
+_WRAPS_FIRST = one_of("satisfies_expression jsx_expression")
 _WRAPS_ONE = one_of("""
 expression_list argument_list parenthesized_statements array_element_initializer literal_element
 """)
@@ -48,12 +40,17 @@ class Invocation:
     arguments: list[tuple[str, Node]]  # each one's keyword or "", and its value
 
 
+def is_call(kind: str) -> bool:
+    return is_plain_call(kind) or is_creation(kind) or _CONSTRUCTS(kind)
+
+
 def bare(node: Node) -> Node:
     """Go inside brackets, casts and `await`."""
     while True:
-        if node.type == "cast_expression":
+        kind = node.type
+        if kind == "cast_expression":
             inner = node.child_by_field_name("value")
-        elif _WRAPS_FIRST(node.type) or (_WRAPS_ONE(node.type) and len(parts(node)) == 1):
+        elif is_wrapper(kind) or _WRAPS_FIRST(kind) or (_WRAPS_ONE(kind) and len(parts(node)) == 1):
             inner = next(iter(parts(node)), None)
         else:
             inner = None

@@ -9,12 +9,14 @@ from docshift.analysis.function.expressions import (
     Invocation,
     bare,
     is_call,
-    is_member,
     is_string,
     operator,
     string_text,
 )
 from docshift.analysis.function.variables import Variables
+from docshift.analysis.node_types import (
+    is_member,
+)
 from docshift.syntax.features import one_of
 from docshift.syntax.nodes import parts, text
 

@@ -8,20 +8,20 @@ from tree_sitter import Node
 from docshift.analysis.function.body import Body
 from docshift.analysis.function.expressions import (
     bare,
-    is_member,
-    is_subscript,
     member_name,
     name_of,
     operator,
 )
+from docshift.analysis.node_types import (
+    assigned_value,
+    is_assignment,
+    is_declarator,
+    is_member,
+    is_subscript,
+)
 from docshift.syntax.features import one_of
 from docshift.syntax.nodes import child, first_field, parts, text
 
-is_assignment = one_of("""
-assignment assignment_expression assignment_statement augmented_assignment operator_assignment
-augmented_assignment_expression reference_assignment_expression
-""")
-_DECLARES = one_of("variable_declarator short_var_declaration var_spec const_spec named_expression")
 # These bind the names in one of their fields to values that the code does not show.
 _BINDS_FIELD = one_of("""
 for_statement for_in_statement for_in_clause enhanced_for_statement foreach_statement range_clause
@@ -72,7 +72,7 @@ class Variables:
         if name := name_of(node):
             if node not in self._targets and not self._is_label(node):
                 self.uses[name].append(node)
-        elif is_assignment(kind) or _DECLARES(kind):
+        elif is_assignment(kind) or is_declarator(kind):
             self._assign(node)
         elif kind == "instanceof_expression":
             self._bind(first_field(node, "name"), True)
@@ -90,9 +90,7 @@ class Variables:
                 self.values[name_of(each)].append(None)
 
     def _assign(self, node: Node) -> None:
-        left, right = first_field(node, "left", "name"), first_field(node, "right", "value")
-        if right is None and child(node, "="):  # C# names no such field.
-            right = parts(node)[-1]
+        left, right = first_field(node, "left", "name"), assigned_value(node)
         declares = not is_assignment(node.type) or self._body.language.scoping.assignment_declares
         names = node.children_by_field_name("name")[1:]
         plain = not is_assignment(node.type) or child(node, "=")
