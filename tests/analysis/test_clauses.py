@@ -87,7 +87,7 @@ TESTS = {
 def last(language, code, *types):
     parsed = Parsed(code, BY_NAME[language])
     nodes = [node for node in descendants(parsed.root) if node.type in types and node.is_named]
-    return nodes[-1], parsed, parsed.symbols[-1]
+    return nodes[-1], parsed.language, parsed.symbols[-1]
 
 
 @pytest.mark.parametrize(

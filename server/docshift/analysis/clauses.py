@@ -19,7 +19,6 @@ from docshift.analysis.english.terms import Terms
 from docshift.analysis.words import words
 from docshift.syntax.language import Language
 from docshift.syntax.nodes import descendants, parts, text
-from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
 
 MAX_WORDS = 18
@@ -28,12 +27,8 @@ _OKS = ("ok", "exists", "found", "present")
 _CATCH_ALLS = {"Exception", "BaseException", "Throwable", "StandardError"}
 
 
-def clause(test: Node, negated: bool, parsed: Parsed, symbol: Symbol) -> str:
+def clause(test: Node, negated: bool, language: Language, symbol: Symbol) -> str:
     """Say what is so when a test passes, or when it fails if `negated`."""
-    return clause_in(test, negated, parsed.language, symbol)
-
-
-def clause_in(test: Node, negated: bool, language: Language, symbol: Symbol) -> str:
     if test.end_byte - test.start_byte > _MAX_BYTES:
         return ""
     said = _claim(read(test), Terms(language, symbol), 0)[negated]
@@ -41,10 +36,10 @@ def clause_in(test: Node, negated: bool, language: Language, symbol: Symbol) -> 
 
 
 def case_clause(
-    subject: Node, labels: list[Node], negated: bool, parsed: Parsed, symbol: Symbol
+    subject: Node, labels: list[Node], negated: bool, language: Language, symbol: Symbol
 ) -> str:
     """Say that a switch's subject is one of some constants, or none of them if `negated`."""
-    terms, codes = Terms(parsed.language, symbol), [text(label) for label in labels]
+    terms, codes = Terms(language, symbol), [text(label) for label in labels]
     constant = re.compile(r"""-?\d+|"[^"`]{1,20}"|'[^'`]{1,20}'|:\w+|[\w.]*\.[A-Z]\w*|[A-Z_]{2,}""")
     is_by_type = subject.parent is not None and "type" in subject.parent.type
     if is_by_type or not 0 < len(codes) <= 4 or not all(map(constant.fullmatch, codes)):
@@ -53,7 +48,7 @@ def case_clause(
     return be(terms.noun(read(subject)), choices)[negated]
 
 
-def caught_clause(handler: Node, parsed: Parsed, symbol: Symbol) -> str:
+def caught_clause(handler: Node, language: Language, symbol: Symbol) -> str:
     """Say when a `catch`, `except` or `rescue` runs."""
     head = [n for n in parts(handler) if not re.search(r"block|then|compound", n.type)]
     written = re.sub(r"\bas \w+|=> *\w+|\$\w+|\w+\.(?=[A-Z]\w+\b(?<!\.Error))", "", _code(head))
@@ -62,7 +57,7 @@ def caught_clause(handler: Node, parsed: Parsed, symbol: Symbol) -> str:
     is_filtered = any("filter" in each.type for each in head)
     if is_filtered or len(types) > 3 or (not types and not is_untyped and written.strip()):
         return ""
-    terms, step = Terms(parsed.language, symbol), _only_step(handler)
+    terms, step = Terms(language, symbol), _only_step(handler)
     is_lookup = step and step.kind == "index" and types == ["KeyError"]
     if step and step.of and is_lookup and (said := member_of(step.operands[0], step.of, terms)[1]):
         return said
@@ -70,13 +65,13 @@ def caught_clause(handler: Node, parsed: Parsed, symbol: Symbol) -> str:
     if is_untyped or not types or _CATCH_ALLS & set(types):
         return f"{callee} fails" if callee else "an error occurs" * _guards_all(handler, symbol)
     names = listed((f"`{name}`" for name in types), "or")
-    verb = parsed.language.wording.raise_verb
+    verb = language.wording.raise_verb
     return f"{callee} {verb}s {names}" if callee else f"{with_article(names)} occurs"
 
 
-def empty_clause(optional: Node, parsed: Parsed, symbol: Symbol) -> str:
+def empty_clause(optional: Node, language: Language, symbol: Symbol) -> str:
     """Say when an `Optional` is empty."""
-    terms, value = Terms(parsed.language, symbol), read(optional)
+    terms, value = Terms(language, symbol), read(optional)
     call = terms.source(value)
     while call and call.name == "map" and call.of:
         call = terms.source(value := call.of)

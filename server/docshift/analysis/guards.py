@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from docshift.analysis.clauses import clause_in
+from docshift.analysis.clauses import clause
 from docshift.analysis.english.expressions import read
 from docshift.analysis.words import words
 from docshift.syntax.language import Language
@@ -36,10 +36,10 @@ def idle_clauses(symbol: Symbol, language: Language) -> list[str]:
         inverted = statement.type.startswith("unless")
         guarded = _statements(field("consequence") or field("body"))
         if [text(each).strip("; ") for each in guarded] == ["return"]:
-            clauses.append(clause_in(test, inverted, language, symbol))
+            clauses.append(clause(test, inverted, language, symbol))
             continue
         if statement == statements[-1] and guarded and not _only_fails(guarded):
-            clauses.append(clause_in(test, not inverted, language, symbol))
+            clauses.append(clause(test, not inverted, language, symbol))
         break
     return [each for each in clauses if each]
 

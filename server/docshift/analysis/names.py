@@ -12,8 +12,9 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from docshift.syntax.nodes import Scope, text
+from docshift.syntax.nodes import Scope, field_text, parts, text
 from docshift.syntax.parse import Parsed
+from docshift.syntax.symbols import Symbol
 
 _NOT_USES = ("bind", "declare", "parameter", "skip", "member")
 _CLASS = re.compile(r"class|interface|struct|record|enum|module$|trait")
@@ -97,6 +98,12 @@ class Names:
                 visible.append(self._bound[id(outer)])
             outer = outer.outer
         return visible
+
+
+def self_names(symbol: Symbol) -> set[str]:
+    """Give the names by which a method may refer to its receiver. In Go, it declares one."""
+    receiver = parts(symbol.node.child_by_field_name("receiver"))
+    return {field_text(receiver[0], "name")} if receiver else {"self", "this", "$this", "cls"}
 
 
 def _parameter(node: Node) -> Node:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from docshift.analysis.english.bindings import Binding, Bindings
 from docshift.analysis.english.expressions import Expression, read
 from docshift.analysis.english.phrases import is_plural, listed
+from docshift.analysis.names import self_names
 from docshift.analysis.words import words
 from docshift.syntax.language import Language
 from docshift.syntax.nodes import field_text, parts, text
@@ -193,17 +194,6 @@ class Terms:
         if outer and outer.kind not in ("class", "namespace") and not value.name[:1].isupper():
             return False  # It may be a local variable of the enclosing function.
         return value.name.startswith("@") or text(value.node) not in self._bindings
-
-
-def self_names(symbol: Symbol) -> set[str]:
-    """Give the names by which a method may refer to its receiver."""
-    return {
-        "self",
-        "this",
-        "$this",
-        "cls",
-        *field_text(symbol.node, "receiver").strip("(").split()[:1],
-    }
 
 
 def is_lookup(call: Expression) -> bool:

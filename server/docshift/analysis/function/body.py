@@ -55,7 +55,7 @@ class Body:
         self.arms: dict[Node, list[Arm]] = {}
         self.unmatched: set[Conditions] = set()  # where a `switch` without a default has no case
         self.calls: dict[Node, Invocation] = {}
-        self._branches = Branches(parsed, symbol, source)
+        self._branches = Branches(parsed.language, symbol, source)
         initializer = child(symbol.node, "constructor_initializer")
         pending = [(node, Place()) for node in (self.root, initializer) if node]
         while pending:

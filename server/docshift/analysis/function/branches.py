@@ -11,8 +11,8 @@ from docshift.analysis.facts import Condition
 from docshift.analysis.function.expressions import bare
 from docshift.analysis.function.source import Source
 from docshift.syntax.features import one_of
+from docshift.syntax.language import Language
 from docshift.syntax.nodes import child, first_field, parts
-from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
 
 Conditions = tuple[Condition, ...]
@@ -68,8 +68,8 @@ def last_statement(statements: list[Node]) -> Node | None:
 
 
 class Branches:
-    def __init__(self, parsed: Parsed, symbol: Symbol, source: Source) -> None:
-        self._where, self._source = (parsed, symbol), source
+    def __init__(self, language: Language, symbol: Symbol, source: Source) -> None:
+        self._where, self._source = (language, symbol), source
 
     def test(self, node: Node, negated: bool = False) -> Condition:
         node = bare(node) if node.type == "parenthesized_expression" else node

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from docshift.analysis.clauses import clause_in
+from docshift.analysis.clauses import clause
 from docshift.analysis.facts import Exit, Shape
 from docshift.analysis.function.body import Body
 from docshift.analysis.function.branches import Conditions
@@ -122,9 +122,7 @@ class Exits:
         if shape != "error":
             self.returned.add(self._variables.origin(results[0]))
         is_test = shape == "boolean" and len(results) == 1
-        said = (
-            clause_in(results[0], False, self._body.language, self._body.symbol) if is_test else ""
-        )
+        said = clause(results[0], False, self._body.language, self._body.symbol) if is_test else ""
         return Exit("return", self._line(value), shape, conditions, message, clause=said)
 
     def _is_error(self, value: Node, conditions: Conditions) -> bool:

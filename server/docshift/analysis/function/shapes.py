@@ -16,6 +16,7 @@ from docshift.analysis.function.expressions import (
     string_text,
 )
 from docshift.analysis.function.variables import Variables
+from docshift.analysis.names import self_names
 from docshift.syntax.features import one_of
 from docshift.syntax.nodes import first_field, parts, text
 
@@ -72,10 +73,8 @@ class Shapes:
     def __init__(self, body: Body, variables: Variables) -> None:
         self._body, self._variables = body, variables
         self._of_names: dict[str, Shape] = {}
-        receiver = parts(body.symbol.node.child_by_field_name("receiver"))
-        own = text(receiver[0].child_by_field_name("name")) if receiver else ""
-        self._selves = {own} if receiver else {"self", "this", "$this"}
-        self._selves -= {*variables.declared, *body.symbol.param_names}
+        others = {"cls", *variables.declared, *body.symbol.param_names}
+        self._selves = self_names(body.symbol) - others
 
     def is_self(self, node: Node) -> bool:
         return node.descendant_count < 4 and text(node) in self._selves

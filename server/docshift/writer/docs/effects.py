@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from docshift.analysis.english.phrases import listed
-from docshift.analysis.english.terms import self_names
 from docshift.analysis.facts import Change, Facts
+from docshift.analysis.names import self_names
 from docshift.analysis.words import stems, words
 from docshift.syntax.symbols import Symbol
 
