@@ -72,9 +72,9 @@ def caught_clause(handler: Node, language: Language, symbol: Symbol) -> str:
 def empty_clause(optional: Node, language: Language, symbol: Symbol) -> str:
     """Say when an `Optional` is empty."""
     terms, value = Terms(language, symbol), read(optional)
-    call = terms.source(value)
+    call = terms.values.source(value)
     while call and call.name == "map" and call.of:
-        call = terms.source(value := call.of)
+        call = terms.values.source(value := call.of)
     if call and (current := re.fullmatch(r"get (current .+)", " ".join(words(call.name)))):
         return f"there is no {current[1]}"
     return found(value, terms)[1] or be(terms.noun(value), "empty")[0]
@@ -95,13 +95,13 @@ def _claim(test: Expression, terms: Terms, depth: int) -> Claim:
     if test.kind == "operator":
         left, *right = test.operands
         return compared(test.name, left, right[0], terms) if right else UNSAID
-    if (binding := terms.binding(test)) and binding.value and binding.place is not None:
+    if (binding := terms.values.binding(test)) and binding.value and binding.place is not None:
         return _second_result(binding.value, terms) if test.name in _OKS else UNSAID
     if any(claim := found(test, terms)):
         return claim
-    if (value := terms.followed(test)) is not test:
+    if (value := terms.values.followed(test)) is not test:
         return _claim(value, terms, depth + 1)
-    if measured := terms.measured(test):
+    if measured := terms.values.measured(test):
         is_empty, is_not = empty(measured, terms)
         is_optional = "?." in text(test.node)
         return is_not, is_empty.replace(" is ", " is missing or ") if is_optional else is_empty

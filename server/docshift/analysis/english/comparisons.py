@@ -25,9 +25,9 @@ def compared(sign: str, left: Expression, right: Expression, terms: Terms) -> Cl
     if sign not in ("==", "===", "is", "<", ">"):
         return UNSAID
     is_reversed = _is_constant(left, terms) and not _is_constant(right, terms)
-    if is_reversed or terms.is_self(left):
+    if is_reversed or terms.values.is_self(left):
         sign, left, right = _MIRRORED.get(sign, sign), right, left
-    value = terms.followed(left)
+    value = terms.values.followed(left)
     if right.kind == "number" and (claim := _count(sign, value, right.name, terms)):
         return claim
     subject, other = terms.noun(left), terms.noun(right)
@@ -48,7 +48,7 @@ def compared(sign: str, left: Expression, right: Expression, terms: Terms) -> Cl
         if right.name in ('""', "''"):
             return empty(left, terms)
         return be(subject, "zero" if _is_zero(other) else other)
-    if terms.is_self(right) and (sign != "==" or not terms.language.wording.falsy):
+    if terms.values.is_self(right) and (sign != "==" or not terms.language.wording.falsy):
         return be(subject, "this instance")
     if sign == "is" or _is_constant(right, terms):
         return be(subject, other)
@@ -58,18 +58,18 @@ def compared(sign: str, left: Expression, right: Expression, terms: Terms) -> Cl
 
 def failure(error: Expression, terms: Terms) -> str:
     """Name the call that an error value came from, as in Go's `user, err := FindUser(id)`."""
-    value = terms.followed(error)
+    value = terms.values.followed(error)
     if value.kind == "member" and value.name == "Error" and value.of:
-        call = terms.source(value.of)
+        call = terms.values.source(value.of)
     else:
         names = r"(?i:check|validate|verify).*" if error.kind == "call" else r"err\d?|\w+Err"
         is_error = re.fullmatch(names, error.name) and terms.language.results.errors_as_results
-        call = terms.source(error) if is_error else None
+        call = terms.values.source(error) if is_error else None
     return terms.callee(call) if call else ""
 
 
 def _is_constant(value: Expression, terms: Terms) -> bool:
-    if value.kind == "member" and value.of and terms.is_module(value.of):
+    if value.kind == "member" and value.of and terms.values.is_module(value.of):
         return value.name[:1].isupper()
     return value.kind in _LITERALS or (
         len(value.name) > 1 and value.name.isupper() and not value.of
@@ -83,7 +83,7 @@ def _is_zero(number: str) -> bool:
 def _count(sign: str, value: Expression, number: str, terms: Terms) -> Claim | None:
     """Read a test of a length against 0, or of a search's result against -1."""
     test = (sign if sign in _ORDERS else "==", number)
-    if measured := terms.measured(value):
+    if measured := terms.values.measured(value):
         bare = empty(measured, terms)
         return {("==", "0"): bare, ("<", "1"): bare, (">", "0"): opposite(bare)}.get(test)
     if value.name.lower() in ("indexof", "find") and value.of and len(value.operands) == 1:
@@ -94,16 +94,20 @@ def _count(sign: str, value: Expression, number: str, terms: Terms) -> Claim | N
 
 
 def _null(value: Expression, null: str, sign: str, terms: Terms) -> Claim:
-    if any(claim := found(value, terms)) or any(claim := matched(terms.followed(value), terms)):
+    if any(claim := found(value, terms)) or any(
+        claim := matched(terms.values.followed(value), terms)
+    ):
         return opposite(claim)
     if sign == "==" and terms.language.grammar.id_for_node_kind("undefined", True):
         null = "null or undefined"
     if subject := terms.noun(value):
         return be(subject, null)
-    call, binding = terms.source(value), terms.binding(value)
+    call, binding = terms.values.source(value), terms.values.binding(value)
     is_whole_result = binding is None or binding.place is None
     # A method of some local variable would mean nothing to the caller.
-    is_known = call and (call.of is None or terms.is_self(call.of) or terms.is_module(call.of))
+    is_known = call and (
+        call.of is None or terms.values.is_self(call.of) or terms.values.is_module(call.of)
+    )
     return (
         does(terms.callee(call), "return", null)
         if call and is_known and is_whole_result

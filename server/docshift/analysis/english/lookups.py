@@ -12,7 +12,7 @@ from docshift.analysis.words import words
 def empty(value: Expression, terms: Terms) -> Claim:
     if (claim := found(value, terms))[0].startswith("any "):
         return opposite(claim)
-    value_of = terms.followed(value)
+    value_of = terms.values.followed(value)
     if re.fullmatch(r"[_#]+[a-z]+", path := terms.path(value)) and is_plural(path):
         return f"there are no {path.lstrip('_#')}", f"there are any {path.lstrip('_#')}"
     if value_of.name in ("strip", "trim") and value_of.of and not value_of.operands:
@@ -39,7 +39,7 @@ def matched(call: Expression, terms: Terms) -> Claim:
 
 def found(value: Expression, terms: Terms) -> Claim:
     """Say whether the lookup that gave a value found something."""
-    call = terms.source(value)
+    call = terms.values.source(value)
     if call and call.name == "useContext" and len(call.operands) == 1:
         context = terms.noun(call.operands[0])
         return (f"{context} has a value", f"{context} has no value") if context else UNSAID

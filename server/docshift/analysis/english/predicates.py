@@ -62,7 +62,7 @@ def instance_of(value: Expression | None, types: Expression, terms: Terms) -> Cl
     names = [name.strip("'\"") for name in names]
     if len(names) > 3 or not all(re.fullmatch(r"[*\w.:\\]+", name) for name in names):
         return UNSAID
-    if terms.param(types) or terms.binding(types) or terms.is_self(types.of):
+    if terms.values.param(types) or terms.values.binding(types) or terms.values.is_self(types.of):
         return be(terms.noun(value), (noun := terms.noun(types)) and f"an instance of {noun}")
     nouns = (_TYPES.get(name) or with_article(f"`{name}`") for name in names)
     return be(terms.noun(value), listed(nouns, "or"))
@@ -76,10 +76,10 @@ def truth(value: Expression, terms: Terms) -> Claim:
         return claim
     if value.name == "ok" and value.of and value.of.name.startswith("res"):
         return "the response is OK", "the response is not OK"
-    is_private = value.name.startswith(("_", "#")) and not terms.param(value)
+    is_private = value.name.startswith(("_", "#")) and not terms.values.param(value)
     if is_private and said.endswith("ed") and " " not in said and terms.path(value):
         return be(terms.noun(value.of), said)
-    subject, declared = terms.noun(value), terms.type_of(value)
+    subject, declared = terms.noun(value), terms.values.type_of(value)
     if is_private and "collection" in terms.language.wording.falsy and is_plural(said):
         return opposite(empty(value, terms))
     if not subject or (is_private and _YES_OR_NO.match(said)):
@@ -107,7 +107,7 @@ def answer(call: Expression, terms: Terms) -> Claim:
     subject = call.of
     # In `strings.Contains(a, b)` and `isinstance(a, b)`, the first argument is the subject.
     arity = 2 if name in (*_VERBS, *_TYPE_TESTS, "hasattr", "inarray", "arraykeyexists") else 1
-    if len(operands) == arity and (subject is None or terms.is_module(subject)):
+    if len(operands) == arity and (subject is None or terms.values.is_module(subject)):
         subject = operands.pop(0)
     if any(claim := matched(call, terms)):
         return claim
@@ -141,7 +141,7 @@ def _relation(name: str, left: Expression | None, right: Expression, terms: Term
         return instance_of(left, right, terms)
     if left and name in ("inarray", "arraykeyexists"):
         return member_of(left, right, terms)
-    if left and _VERBS.get(name) == "contain" and not terms.is_self(left):
+    if left and _VERBS.get(name) == "contain" and not terms.values.is_self(left):
         return member_of(right, left, terms)
     subject = terms.noun(left)
     what = terms.choices(right) if right.kind == "list" else terms.noun(right)
@@ -168,7 +168,9 @@ def _result(call: Expression, terms: Terms) -> Claim:
             f"the user cannot {action[1]} the {action[2]}",
         )
     arguments = [terms.path(each, 1) for each in call.operands]
-    has_subject = call.of and not terms.is_self(call.of) and not terms.is_module(call.of)
+    has_subject = (
+        call.of and not terms.values.is_self(call.of) and not terms.values.is_module(call.of)
+    )
     receiver = terms.path(call.of) if call.of and has_subject else ""
     code = f"{receiver}.{call.name}({', '.join(arguments)})".lstrip(".")
     if not all(arguments) or (has_subject and not receiver) or len(code) > 50:
