@@ -5,7 +5,7 @@ in terms that a caller knows.
 """
 
 import re
-from itertools import takewhile
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -136,8 +136,14 @@ def _guards_all(handler: Node, symbol: Symbol) -> bool:
     """Whether a handler guards every call that its function makes before it."""
     start = handler.parent.start_byte if handler.parent else 0
     body = symbol.node.child_by_field_name("body") or symbol.node
-    before = takewhile(lambda node: node.start_byte < start, descendants(body))
-    return not any(re.search(r"call|invocation", node.type) for node in before)
+    return start <= _first_call(body)
+
+
+@lru_cache(maxsize=4)
+def _first_call(body: Node) -> int:
+    """Give the offset of a body's first call, or of its end if it has none."""
+    calls = (node for node in descendants(body) if re.search(r"call|invocation", node.type))
+    return next((call.start_byte for call in calls), body.end_byte)
 
 
 def _code(nodes: list[Node]) -> str:

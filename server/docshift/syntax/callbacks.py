@@ -1,9 +1,13 @@
 """Which callbacks run before the call that takes them returns, going by the methods' names."""
 
+from collections.abc import Callable
+
 from tree_sitter import Node
 
 from docshift.syntax.features import one_of
 from docshift.syntax.nodes import child, first_field, parts, text
+
+_ParentOf = Callable[[Node], Node | None]
 
 _EAGER = one_of("""
 forEach forEachOrdered ForEach ifPresent ifPresentOrElse orElseGet orElseThrow computeIfAbsent
@@ -17,21 +21,31 @@ Select SelectMany Where
 _CONSUMERS = one_of("collect toList toArray orElse sum ToList ToArray ToDictionary Sum")
 _SCRIPT_FUNCTIONS = ("arrow_function", "function_expression")
 _CHAINS = ("method_invocation", "invocation_expression", "member_access_expression")
+_MAX_CHAIN = 40  # nodes in which to look for the method that consumes a stream
 
 
-def runs_at_once(function: Node) -> bool:
-    """Whether what a function raises leaves the call of which it is an argument."""
-    call = _call_taking(function)
+def _parent(node: Node) -> Node | None:
+    return node.parent
+
+
+def runs_at_once(function: Node, parent: _ParentOf = _parent) -> bool:
+    """Whether what a function raises leaves the call of which it is an argument.
+
+    A node finds its parent by a search from the root, so a caller that has a table can pass that.
+    """
+    call = _call_taking(function, parent)
     if call is None or function.text is None or function.text.startswith(b"async"):
         return False
     name = _method(call)
     if not _STEPS(name) or function.type in _SCRIPT_FUNCTIONS:
         return _EAGER(name) or _STEPS(name)
-    later = call.parent
-    while later and later.type in _CHAINS:
+    later = parent(call)
+    for _ in range(_MAX_CHAIN):
+        if later is None or later.type not in _CHAINS:
+            break
         if _CONSUMERS(_method(later)) or _EAGER(_method(later)):
             return True
-        later = later.parent
+        later = parent(later)
     return False
 
 
@@ -47,11 +61,11 @@ def supplied_exception(supplier: Node) -> Node | None:
     return returned[0] if returned else None
 
 
-def _call_taking(function: Node) -> Node | None:
-    holder = function.parent
+def _call_taking(function: Node, parent: _ParentOf = _parent) -> Node | None:
+    holder = parent(function)
     if holder and holder.type == "argument":
-        holder = holder.parent
-    return holder.parent if holder and holder.type in ("arguments", "argument_list") else None
+        holder = parent(holder)
+    return parent(holder) if holder and holder.type in ("arguments", "argument_list") else None
 
 
 def _method(call: Node) -> str:

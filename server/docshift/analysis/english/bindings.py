@@ -47,12 +47,13 @@ class Bindings:
         self._changed: dict[str, int] = {}
         self._blocks: dict[Node, Node] = {}  # the innermost around each binding
         self._loops: list[Node] = []
+        self._outer_loops: dict[Node, Node | None] = {}
         blocks = [function]
         for node in descendants(function.child_by_field_name("body") or function):
             while blocks[1:] and not _holds(blocks[-1], node):
                 blocks.pop()
             if is_loop(node.type):
-                self._loops.append(node)
+                self._add_loop(node)
             if _assigns(node) or _REBINDS.fullmatch(node.type):
                 for target, binding in _bound_by(node):
                     self._all[target].append(binding)
@@ -88,13 +89,21 @@ class Bindings:
             return None
         return nearest if count == 1 or _holds(self._blocks[nearest.node], use) else None
 
+    def _add_loop(self, loop: Node) -> None:
+        outer = self._loops[-1] if self._loops else None
+        while outer and not _holds(outer, loop):
+            outer = self._outer_loops[outer]
+        self._outer_loops[loop] = outer
+        self._loops.append(loop)
+
     def _outermost_loop(self, use: Node, start: int) -> Node | None:
         """Find the outermost loop around a node, of those that begin after an offset."""
-        first, last = (
-            bisect_left(self._loops, at, key=lambda loop: loop.start_byte)
-            for at in (start, use.start_byte)
-        )
-        return next((loop for loop in self._loops[first:last] if _holds(loop, use)), None)
+        count = bisect_left(self._loops, use.start_byte, key=lambda loop: loop.start_byte)
+        found, loop = None, self._loops[count - 1] if count else None
+        while loop and loop.start_byte >= start:
+            found = loop if _holds(loop, use) else found
+            loop = self._outer_loops[loop]
+        return found
 
 
 def _assigns(node: Node) -> bool:

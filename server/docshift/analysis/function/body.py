@@ -102,7 +102,7 @@ class Body:
         call = self.calls.get(self.parents.get(self.parents.get(node, node), node))
         if call and call.name in ("orElseThrow", "orElseGet"):
             return replace(place, inner=True)
-        if runs_at_once(node):
+        if runs_at_once(node, self.parents.get):
             return replace(
                 _under(place, Condition(call.name if call else "", kind="loop")), inner=True
             )
