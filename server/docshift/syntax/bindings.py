@@ -69,6 +69,8 @@ class Bindings:
         self.exports: dict[str, list[Import]] = defaultdict(list)
         self.outer: dict[int, Symbol | None] = {}
         self.symbols: dict[tuple[int, str], list[Symbol]] = defaultdict(list)
+        self.named: dict[str, list[Symbol]] = defaultdict(list)  # in any scope
+        self.constructors: dict[int, list[Symbol]] = defaultdict(list)
         self.owned: dict[tuple[str, str], list[Symbol]] = defaultdict(list)  # by owner and name
         self.variables: dict[tuple[int, str], list[Variable]] = defaultdict(list)
         self.stores: dict[int, list[Variable]] = defaultdict(list)  # assignments to fields
@@ -76,6 +78,7 @@ class Bindings:
         self.shapes: dict[str, Node] = {}  # what each type alias stands for
         self.bases: dict[int, list[str]] = defaultdict(list)
         self.marks: set[tuple[str, int]] = set()  # "class", "interface" or "static", and a key
+        self._field_stores: dict[int, dict[str, list[Variable]]] = {}
         self._read([{k: v[0] for k, v in m.items()} for _, m in _matches(query, parsed.root)])
 
     def has(self, mark: str, symbol: Symbol | None) -> bool:
@@ -88,6 +91,16 @@ class Bindings:
             chain.append(symbol)
             symbol = self.outer.get(key(symbol))
         return chain
+
+    def field_stores(self, owner: Symbol) -> dict[str, list[Variable]]:
+        """List where a class assigns each of its fields, its constructors first."""
+        if key(owner) not in self._field_stores:
+            found = self._field_stores[key(owner)] = {}
+            for method in sorted([owner, *owner.members], key=lambda s: s.kind != "constructor"):
+                for store in self.stores.get(key(method), ()):
+                    if store.object in self.rules.self or text(store.node).startswith("@"):
+                        found.setdefault(store.name, []).append(store)
+        return self._field_stores[key(owner)]
 
     def _read(self, matches: list[_Match]) -> None:
         placed: list[tuple[Node, str, _Match]] = []
@@ -123,6 +136,9 @@ class Bindings:
 
     def _add_symbol(self, symbol: Symbol, outer: Symbol | None) -> Symbol:
         self.outer[key(symbol)] = outer
+        self.named[symbol.name].append(symbol)
+        if symbol.kind == "constructor" and symbol.parent and symbol.parent.kind == "class":
+            self.constructors[key(symbol.parent)].append(symbol)
         if symbol.owner and not (outer and outer.name == symbol.owner and self.has("class", outer)):
             self.owned[symbol.owner, symbol.name].append(symbol)
         else:

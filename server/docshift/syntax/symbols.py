@@ -85,6 +85,18 @@ class Symbol:
     node: Node = field(init=False, repr=False, compare=False)
     parent: "Symbol | None" = field(default=None, repr=False, compare=False)
     members: list["Symbol"] = field(default_factory=list, repr=False, compare=False)  # of a class
+    _member_names: set[str] | None = field(default=None, repr=False, compare=False)
+    _attribute_types: dict[str, str] | None = field(default=None, repr=False, compare=False)
+
+    def has_member(self, name: str) -> bool:
+        if self._member_names is None:
+            self._member_names = {member.name for member in self.members}
+        return name in self._member_names
+
+    def attribute_type(self, name: str) -> str:
+        if self._attribute_types is None:
+            self._attribute_types = {each.name: each.type for each in reversed(self.attributes)}
+        return self._attribute_types.get(name, "")
 
     @property
     def qualified_name(self) -> str:

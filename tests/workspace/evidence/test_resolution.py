@@ -26,6 +26,15 @@ CALLEES = {
         {"a.py": CACHE + "def run():\n    c = Cache()\n    c = {}\n    c.get(1)\n"},
         ["Cache"],
     ),
+    "reassigned after many times": (
+        {
+            "a.py": CACHE
+            + "class A:\n def run(self):\n  self.c.get(1)\n def fill(self):\n"
+            + "  self.c = Cache()\n" * 200
+            + "  self.c = {}\n"
+        },
+        [],
+    ),
     "list of them": ({"a.py": CACHE + "def run(c: list[Cache]):\n    c.get(1)\n"}, []),
     "unknown base first": (
         {"a.py": CACHE + "class A(dict, Cache):\n    def run(self):\n        self.get(1)\n"},

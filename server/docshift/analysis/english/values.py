@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+from tree_sitter import Node
+
 from docshift.analysis.english.bindings import Binding, Bindings
 from docshift.analysis.english.expressions import Expression, read
 from docshift.analysis.names import self_names
@@ -86,11 +88,7 @@ class Values:
         owner = self._symbol.parent
         if not owner or not (self.is_self(value.of) or self.is_free(value)):
             return ""
-        for member in parts(owner.node.child_by_field_name("body")):
-            named = member.child_by_field_name("declarator") or member
-            if member.type in _FIELDS and field_text(named, "name") == value.name:
-                return field_text(member, "type").lstrip(": ")
-        return next((each.type for each in owner.attributes if each.name == value.name), "")
+        return _field_types(owner.node).get(value.name, owner.attribute_type(value.name))
 
     def is_free(self, value: Expression) -> bool:
         """Whether a name comes from the class, the module or an import."""
@@ -100,6 +98,16 @@ class Values:
         if outer and outer.kind not in ("class", "namespace") and not value.name[:1].isupper():
             return False  # It may be a local variable of the enclosing function.
         return value.name.startswith("@") or text(value.node) not in self._bindings
+
+
+@lru_cache(maxsize=4)
+def _field_types(owner: Node) -> dict[str, str]:
+    types: dict[str, str] = {}
+    for member in parts(owner.child_by_field_name("body")):
+        if member.type in _FIELDS:
+            name = field_text(member.child_by_field_name("declarator") or member, "name")
+            types.setdefault(name, field_text(member, "type").lstrip(": "))
+    return types
 
 
 def _leaves(param: Param) -> list[Param]:

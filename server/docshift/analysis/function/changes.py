@@ -155,8 +155,7 @@ class Changes:
         symbol = self._body.symbol
         if any("static" in field.split() for field in self._body.modifiers):
             return False
-        members = symbol.parent.members if symbol.parent else []
-        return not name[0].isupper() or any(member.name == name for member in members)
+        return not name[0].isupper() or bool(symbol.parent and symbol.parent.has_member(name))
 
     def _is_copy(self, target: Node, root: Node) -> bool:
         """Whether a write may go to a field of a Go struct that was passed by value."""

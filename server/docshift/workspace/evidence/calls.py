@@ -91,8 +91,8 @@ def only_implementation(resolver: Resolver, declared: Place) -> Place | None:
         [
             Place.of(file, symbol)
             for file in resolver.files.defining(declared.name, None, abstract=False)
-            for symbol in file.parsed.symbols
-            if symbol.name == declared.name and declared in overridden(resolver, file, symbol)
+            for symbol in file.bindings.named.get(declared.name, ())
+            if declared in overridden(resolver, file, symbol)
         ]
     )
 
@@ -164,8 +164,8 @@ def _chosen(overloads: list[Place], types: list[str]) -> Place | None:
 def _constructor(resolver: Resolver, made: Place, types: list[str]) -> Place | None:
     overloads = made.file.bindings.rules.overloads
     for each in [made] if overloads else resolver.lineage(made):
-        members = each.symbol.members if each.symbol else ()
-        if found := [Place.of(each.file, m) for m in members if m.kind == "constructor"]:
+        constructors = each.file.bindings.constructors.get(key(each.symbol), ())
+        if found := [Place.of(each.file, m) for m in constructors]:
             return _chosen(found, types) if overloads else only(found)
         if each.symbol and each.symbol.params:  # A record takes its bases' fields first.
             return each if resolver.lineage(each) == [each] else None

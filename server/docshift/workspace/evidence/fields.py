@@ -57,9 +57,11 @@ class Fields:
         file, symbol = self._file, self._symbol.function
         signature = symbol.node.child_by_field_name("parameters")
         for member in file.bindings.members:
+            if member.holder is not symbol or member.name != name:
+                continue
             whole = _whole_type(member.node)
-            inline = signature and member.holder is symbol and whole.end_byte < signature.end_byte
-            if inline and member.name == name and whole.parent and len(symbol.params) == 1:
+            inline = signature and whole.end_byte < signature.end_byte
+            if inline and whole.parent and len(symbol.params) == 1:
                 declares = whole.parent.parent
                 if declares and declares.parent == signature:
                     return comment_on(file.parsed, member.node)

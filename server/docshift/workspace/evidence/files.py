@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
 
+from docshift.analysis.facts import Facts
+from docshift.analysis.function_facts import facts_of
 from docshift.errors import SourceError
-from docshift.syntax.bindings import Bindings
+from docshift.syntax.bindings import Bindings, key
 from docshift.syntax.encoding import disk_path
 from docshift.syntax.parse import Parsed
 from docshift.syntax.source import decode_source, read_bytes
@@ -24,6 +26,13 @@ _MOST_CANDIDATES = 24  # files that are read to tell which of them a name means
 class File:
     path: str  # as the index has it
     parsed: Parsed
+    _facts: dict[int, Facts] = field(default_factory=dict, init=False, repr=False)
+
+    def facts(self, symbol: Symbol) -> Facts:
+        """Give a symbol's facts, once: a class is evidence for each of its methods."""
+        if key(symbol) not in self._facts:
+            self._facts[key(symbol)] = facts_of(self.parsed, symbol)
+        return self._facts[key(symbol)]
 
     @cached_property
     def bindings(self) -> Bindings:

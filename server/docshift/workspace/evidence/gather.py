@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from docshift.analysis.evidence import Definition, Evidence
 from docshift.analysis.facts import Call, Facts
-from docshift.analysis.function_facts import facts_of
 from docshift.analysis.transfer import Transfer, bind_arguments
 from docshift.syntax.symbols import Param, Symbol
 from docshift.workspace.evidence.calls import Callee, only_implementation, overridden, resolve_call
@@ -72,7 +71,7 @@ class _Gatherer:
         return Definition(
             place.file.path,
             place.symbol.qualified_name,
-            facts_of(place.file.parsed, place.symbol),
+            place.file.facts(place.symbol),
             self.docs.by_a_person(place),
         )
 

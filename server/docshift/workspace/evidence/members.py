@@ -1,10 +1,11 @@
 """What a class has itself, without what it inherits."""
 
 from docshift.syntax.bindings import Variable, key
-from docshift.syntax.nodes import text
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.evidence.files import Place
 from docshift.workspace.evidence.names import Names, full_name
+
+MOST_ASSIGNMENTS = 100  # of one name. With this many, some may be unread.
 
 
 def own_methods(names: Names, place: Place, name: str) -> list[Place]:
@@ -28,13 +29,8 @@ def own_fields(place: Place, name: str) -> list[Variable]:
     bindings = place.file.bindings
     if place.symbol is None:
         return []
-    selves = bindings.rules.self
-    return bindings.variables.get((key(place.symbol), name), []) + [
-        store
-        for method in (place.symbol, *place.symbol.members)
-        for store in bindings.stores.get(key(method), ())
-        if store.name == name and (store.object in selves or text(store.node).startswith("@"))
-    ]
+    stores = bindings.field_stores(place.symbol).get(name, [])
+    return bindings.variables.get((key(place.symbol), name), []) + stores[:MOST_ASSIGNMENTS]
 
 
 def parts_as_one(places: list[Place]) -> list[Place]:

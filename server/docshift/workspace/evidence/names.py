@@ -28,7 +28,7 @@ class Names:
         found, whole = [], f"{namespace}.{name}".lstrip(".")
         for owner in dict.fromkeys(("", namespace.rpartition(".")[2])):
             for file in self.files.defining(name, owner):
-                named = (s for s in file.parsed.symbols if s.name == name and s.owner == owner)
+                named = (s for s in file.bindings.named.get(name, ()) if s.owner == owner)
                 found += [Place.of(file, s) for s in named if full_name(file, s) == whole]
         return list(dict.fromkeys(found))
 

@@ -15,7 +15,13 @@ from docshift.syntax.expressions import (
 from docshift.syntax.nodes import text
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.evidence.files import File, Files, Place
-from docshift.workspace.evidence.members import is_named, own_fields, own_methods, parts_as_one
+from docshift.workspace.evidence.members import (
+    MOST_ASSIGNMENTS,
+    is_named,
+    own_fields,
+    own_methods,
+    parts_as_one,
+)
 from docshift.workspace.evidence.names import Meaning, Names, full_name
 
 _DEEPEST = 12  # variables and base classes that are worked out one for another
@@ -157,6 +163,8 @@ class Resolver:
         """A declared type decides. Without one, every value that is assigned must agree."""
         stated = [(each.holder, each.type or asserted_type(text(each.value))) for each in variables]
         declared = [(holder, written) for holder, written in stated if written not in _INFERRED]
+        if not declared and len(variables) >= MOST_ASSIGNMENTS:
+            return
         types: list[Place | None] = []
         for holder, written in declared:
             found = self.type(file, holder, written)
