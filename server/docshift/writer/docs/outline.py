@@ -73,8 +73,7 @@ class Outliner:
         usual, used = self.repo_stats.usual_type(param.name, self.query.path), self._used(param)
         if usual and used:
             return "" if contradicts(usual, used) else usual
-        # Arrays have members too, and a name like `ignorePatterns` only looks like a flag's.
-        vague = used in ("Object", "boolean") and _PLURAL.fullmatch(param.name)
+        vague = used == "Object" and _PLURAL.fullmatch(param.name)  # Arrays have members too.
         return usual or ("" if vague else used)
 
     def _used(self, param: Param) -> str:
