@@ -50,8 +50,10 @@ async def docs_in(roots):
                 await editor.write_doc(uri, line)
         asked = (editor.protocol.send_request_async("docshift/status", {"uri": u}) for u in uris)
         ids = [status.adapter for status in await asyncio.gather(*asked)]
-    texts = [change.edits[0].new_text for change in editor.edits]
-    return [(ids[n], texts[n :: len(roots)]) for n in range(len(roots))]
+    return [
+        (id_, [each.edits[0].new_text for each in editor.edits if each.text_document.uri == uri])
+        for id_, uri in zip(ids, uris, strict=True)
+    ]
 
 
 async def test_a_real_packages_adapter_is_cached_and_serves_it_alone_after_a_restart(
@@ -70,14 +72,16 @@ async def test_a_real_packages_adapter_is_cached_and_serves_it_alone_after_a_res
     assert records(again.stdout) == [first | {"trained": False}]
     assert f"{first['before']:.1f} without it and {first['after']:.1f} with it" in again.stderr
 
-    (adapter,) = adapter_store.stored(pytest.fail)  # So short a run may not have helped.
+    # So short a run may neither have helped nor changed a word, so switch it on and magnify it.
+    (adapter,) = adapter_store.stored(pytest.fail)
+    card = replace(adapter.card, verdict=Verdict(6, 0, 1, 0, 0), alpha=16 * adapter.card.alpha)
     with adapter_store.scratch_folder() as scratch:
-        copy_adapter(adapter.folder, replace(adapter.card, verdict=Verdict(6, 0, 1, 0, 0)), scratch)
+        copy_adapter(adapter.folder, card, scratch)
         adapter = adapter_store.keep(scratch)
     stop_model_process()
     adapted, plain = await docs_in(roots)
     assert (adapted[0], plain[0]) == (adapter.id, None)
-    assert adapted[1] != plain[1]
+    assert adapted[1] != plain[1] and len(plain[1]) == 3
     adapter_store.remove(adapter.folder)
     assert await docs_in(roots[1:]) == [plain]
 

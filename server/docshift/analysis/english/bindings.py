@@ -13,6 +13,7 @@ from docshift.analysis.node_types import (
     is_declarator,
     is_loop,
     is_plain_assignment,
+    is_subscript,
 )
 from docshift.syntax.nodes import descendants, parts, text
 
@@ -142,7 +143,7 @@ def _bound_by(node: Node) -> Iterator[tuple[str, Binding]]:
             yield text(each), Binding(node, values[place])
         else:
             yield text(each), Binding(node, values[0] if len(values) == 1 else None, place)
-        if "subscript" in each.type or each.type in ("index_expression", "element_reference"):
+        if is_subscript(each.type):
             yield text(each.children[0]), Binding(node)
 
 
