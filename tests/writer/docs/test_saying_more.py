@@ -7,6 +7,8 @@ from docshift.syntax.source import read_source
 from docshift.workspace.document import Document
 from support import FakeModel, draft, make_tree, open_workspace
 
+DEPENDS = "Depends on the environment variable"
+CHAINS = "returns the same instance, for chaining."
 SIZE = "def f(size: int) -> int | None:\n    if size < 0:\n        return None\n    return size\n"
 
 
@@ -24,6 +26,14 @@ def drafted(tmp_path, name, code, symbol="f", **answers):
         ("a.jsx", "const f = ({ a, ...p }) => <ul {...a} />;", ""),
         ("a.py", "def f(db):\n    db.commit()\n", "Commits the transaction."),
         ("a.py", "@login_required\ndef f():\n    go()\n", "Requires a logged-in user."),
+        ("a.py", "def f(r):\n    return render(r, 'a/b.html')\n", "Renders `a/b.html`."),
+        ("a.js", "function f(q, res) { res.render(pick(q)); }", ""),
+        ("a.js", "function f(q, res) { go(); res.redirect('/'); }", "Ends with a redirect."),
+        ("a.py", "def f(c):\n    c.execute('DELETE FROM tag')\n", "Deletes from the table `tag`."),
+        ("a.py", "def f(c):\n    c.execute('SELECT x FROM a JOIN b')\n", ""),
+        ("a.py", "def f(c):\n    c.log('UPDATE failed')\n", ""),
+        ("a.js", "const f = () => go(process.env.HOST);", f"{DEPENDS} `HOST`."),
+        ("a.go", "package a\nfunc (b *B) f() *B { b.f = 1; return b }", f"It {CHAINS}"),
         ("a.go", 'package a\nfunc f(r *Mux) { r.GET("/", List) }', "It routes `GET /`."),
     ],
 )
@@ -75,6 +85,13 @@ def test_a_result_ends_with_the_case_that_the_code_has(tmp_path):
 def test_the_special_case_is_not_given_as_the_usual_one(tmp_path):
     doc = drafted(tmp_path, "a.py", SIZE, entry="None if the size is less than 0.").doc
     assert doc.returns[0].text == "The resulting number, or None if `size` is negative."
+
+
+def test_a_django_response_class_gives_its_status(tmp_path):
+    code = (
+        "def f(size):\n    if size < 0:\n        return HttpResponseBadRequest()\n    return go()\n"
+    )
+    assert drafted(tmp_path, "a.py", code).doc.remark == "Responds with 400 if `size` is negative."
 
 
 def test_a_rewrite_never_offers_less_than_the_person_wrote(tmp_path):

@@ -42,6 +42,8 @@ class Responses:
         """Give the status that a call writes or builds a response with, or zero."""
         if call.name.upper() in _STATUSES and self._is_shorthand(call):
             return _STATUSES[call.name.upper()]
+        if (named := call.name.removeprefix("HttpResponse")) != call.name and named:  # Django's
+            return _STATUSES.get(named.upper(), 0)
         if _BUILDS.fullmatch(call.name):
             return self._status(call, call.name[0].isupper() or not call.receiver)
         if not _WRITES.fullmatch(call.name):

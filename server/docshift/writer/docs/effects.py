@@ -10,7 +10,7 @@ from docshift.analysis.words import stems, words
 from docshift.syntax.symbols import Symbol
 
 # Parameters that exist to be written to.
-_SINKS = re.compile(r"c|ctx|context|w|out|output|res|response|builder|sb|accum|buf\w*")
+_SINKS = re.compile(r"c|ctx|context|req|request|w|out|output|res|response|builder|sb|accum|buf\w*")
 # Objects whose `add` or `update` changes something other than themselves.
 _SERVICES = re.compile(r"(?i).*(mapper|repo|repository|service|dao|client|session|db|tx|manager)")
 # A name that opens with one of these already says that the function writes.

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from docshift.analysis.english.phrases import listed
 from docshift.analysis.facts import Call, Facts
-from docshift.syntax.symbols import Symbol
 
 _HTTP_METHODS = {name: name.upper() for name in ("get", "post", "put", "patch", "delete", "head")}
 _HTTP_METHODS["del"] = "DELETE"
@@ -17,20 +16,20 @@ _URL = re.compile(r"""f?(["'`])((?:/|https?:)[^"'`\s]{0,60})\1""")
 _TRANSACTION = re.compile(r"(?i)(?:\w+\.)*_?(?:session|db|tx|transaction|conn|connection)")
 _SPREAD = re.compile(r"<([\w.]+)(?:[^<>{}]|\{(?:[^{}]|\{[^{}]*\})*\})*?\{\.\.\.(\w+)\}")
 _MOST_ROUTES = 3
-# Decorators and annotations, and what they mean to a caller.
-_DECORATORS = {
-    r"@(?:\w+\.)?login_required\b": "Requires a logged-in user.",
-    r"@PreAuthorize\(\"([^\"`]{1,50})\"\)": r"Requires `\1`.",
-    r"@(?:\w+\.)?(?:lru_cache|cache|cached_property|Cacheable)\b(?!\.)": "Caches its result.",
-    r"@Transactional\(readOnly ?= ?true\)": "Runs in a read-only transaction.",
-    r"@(?:Transactional|transaction\.atomic)\s": "Runs in a transaction.",
-}
+_METHOD_CONSTANT = re.compile(r"\bhttp\.Method(Get|Post|Put|Patch|Delete)\b")
+_STATEMENT = re.compile(
+    r"""["'`]\s*(SELECT\b[^;"`]*?\bFROM|INSERT INTO|UPDATE|DELETE FROM)\s+(\w+)"""
+)
+_ACTIONS = {"S": "Reads from", "I": "Inserts into", "U": "Updates", "D": "Deletes from"}
+_VARIABLE = re.compile(
+    r"""process\.env\.([A-Z]\w+)|(?:environ(?:\.get)?|[gG]etenv)[(\[]["']([A-Z]\w+)["']"""
+)
+_SETTING = re.compile(r"\bsettings\.([A-Z][A-Z_\d]+)\b(?! *=[^=])")
+_MOST_NAMES = 2
 
 
-def interactions(facts: Facts, symbol: Symbol) -> Iterator[str]:
+def interactions(facts: Facts) -> Iterator[str]:
     """Yield the most useful first. Only calls that are not under a condition count."""
-    if symbol.kind in ("class", "namespace", "module"):
-        return
     calls = [call for call in facts.calls if not call.conditions]
     requests = _endpoints(calls, _HTTP_CLIENT)
     if len(requests) == 1:
@@ -43,10 +42,34 @@ def interactions(facts: Facts, symbol: Symbol) -> Iterator[str]:
     ):
         yield "Commits the transaction."
     yield from _forwarded_props(facts)
-    heading = re.split(rf"\b{re.escape(symbol.name)} ?\(", facts.code, maxsplit=1)[0]
-    for pattern, sentence in _DECORATORS.items():
-        if found := re.search(pattern, heading):
-            yield found.expand(sentence)
+    yield from _request_by_constant(facts, calls)
+    yield from _table(facts, calls)
+    yield from _configuration(facts.code)
+
+
+def _request_by_constant(facts: Facts, calls: list[Call]) -> Iterator[str]:
+    """Find a request whose method is an argument, as in `NewRequest(http.MethodPost, url)`."""
+    given = " ".join(code for call in calls for _, code in call.arguments)
+    methods = set(_METHOD_CONSTANT.findall(given))
+    if len(methods) == 1 and any(call.name == "Do" for call in facts.calls):
+        yield f"Sends an HTTP {methods.pop().upper()} request."
+
+
+def _table(facts: Facts, calls: list[Call]) -> Iterator[str]:
+    """Name the table of a function's one SQL statement."""
+    statements = _STATEMENT.findall(facts.code)
+    runs = any(re.match(r"(?i)exec|query", call.name) for call in calls)
+    if len(statements) == 1 and runs and not re.search(r"(?i)\bJOIN\b|\(\s*SELECT", facts.code):
+        verb, table = statements[0]
+        yield f"{_ACTIONS[verb[0]]} the table `{table}`."
+
+
+def _configuration(code: str) -> Iterator[str]:
+    variables = ["".join(groups) for groups in _VARIABLE.findall(code)]
+    for names, noun in ((variables, "environment variable"), (_SETTING.findall(code), "setting")):
+        if 0 < (count := len(set(names))) <= _MOST_NAMES:
+            shown = listed((f"`{name}`" for name in names), "and")
+            yield f"Depends on the {noun}{'s' * (count > 1)} {shown}."
 
 
 def _endpoints(calls: list[Call], receiver: re.Pattern[str]) -> list[tuple[str, str]]:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Collection
+from itertools import chain
 
 from docshift.comments.doc import Entry
 from docshift.verify.subject import Subject
 from docshift.verify.vocabulary import roots
 from docshift.writer.docs import statements
+from docshift.writer.docs.handlers import handling
 from docshift.writer.docs.interactions import interactions
 from docshift.writer.docs.plain import entry_from_name
 
@@ -17,8 +19,10 @@ _FILLER = roots("a an the if is are with and or of to it does returns")
 def remark(prose: str, covered: Collection[str], subject: Subject) -> str:
     """Give the most useful sentence that neither some prose nor the `covered` sections say."""
     facts, symbol, said = subject.facts, subject.symbol, roots(prose) | _FILLER
+    if not subject.is_function:
+        return ""
     endings = statements.remarks(facts, symbol, subject.language, covered)
-    for sentence in [*endings, *interactions(facts, symbol)]:
+    for sentence in chain(endings, handling(facts, symbol), interactions(facts)):
         if len(roots(sentence) - said) > 1 or re.search(r"\d", sentence):
             return sentence
     return ""

@@ -16,6 +16,7 @@ from docshift.syntax.symbols import Symbol
 from docshift.writer.docs.effects import effects
 
 _ANY_EXCEPTION = ("Exception", "BaseException", "Throwable")  # Naming these tells nothing.
+_NOT_FLUENT = re.compile(r"(?i)__|get|to|as|clone|copy|iterator|unwrap")
 _BOOLEANS = ("true", "false", "boolean")
 _EMPTIES = {
     r"""["'`]{2}|[sS]tring\.Empty""": "an empty string",
@@ -47,7 +48,7 @@ def returned(facts: Facts, symbol: Symbol, language: Language) -> str:
     if not returns or symbol.yields or facts.abstract or symbol.wrapped:
         return ""
     if shapes == {"self"}:
-        is_fluent = not re.match(r"__|(get|to|as|clone|copy|iterator|unwrap)", symbol.name.lower())
+        is_fluent = not _NOT_FLUENT.match(symbol.name)
         return "This instance, for chaining." if is_fluent else "This instance."
     if shapes in ({"true"}, {"false"}):
         # A base class's constant is only a default, which its doc should not promise.
@@ -91,6 +92,10 @@ def remarks(
             if clause := sometimes(sites, facts) or _after_search(sites, facts):
                 said.append(f"Returns {result} if {clause}.")
         said += _errors(facts)
+        if {each.shape for each in _returns(facts)} == {"self"} and not _NOT_FLUENT.match(
+            symbol.name
+        ):
+            said.append("Returns the same instance, for chaining.")
     if "raises" not in covered:
         said += _raises(facts, language)
     return [*said, *effects(facts, symbol)]
