@@ -80,9 +80,7 @@ def _are_branches(first: Condition, second: Condition) -> bool:
 
 
 def _only_ends_response(exit_: Exit, facts: Facts) -> bool:
-    """Whether it is the bare `return` after a response, which stands for both."""
-    return (
-        exit_.kind == "return"
-        and not exit_.value
-        and any(e.kind == "respond" and e.conditions == exit_.conditions for e in facts.exits)
+    """Whether it is the `return` of a response or after one. The response stands for both."""
+    return exit_.kind == "return" and any(
+        each.kind == "respond" and each.conditions == exit_.conditions for each in facts.exits
     )
