@@ -149,7 +149,7 @@ CASES = {
         + * @param {{item: string}} value - The item.
           * @param {Object} opts - How.
           * @param {number} opts.wide - Across.
-        + * @param {*} opts.deep - The deep.
+        + * @param {*} opts.deep - The `deep` argument.
         + * @returns {*} Some value.
           * @deprecated
           */

@@ -128,6 +128,8 @@ wait | params host | param-kind | Whether to wait. | The name of the host.
 wait | params loud | wrong-default | Defaults to True. | Defaults to `False`.
 wait | params host | not-optional | An optional host. | The host.
 ProfileUnfollow | summary | no-such-param | Takes a username. | Takes a context.
+wait | summary | not-given | Waits for the given socket. | Waits for the given host.
+is_empty | summary | many-as-one | Looks at an item. | Looks at the items.
 wait | summary | never-raises | Waits, or raises an error. | Waits without raising an error.
 take | summary | never-raises | Raises KeyError if too big. | Raises ValueError if too big.
 take | raises ValueError | unrelated-condition | If the file is locked. | If the size is too large.

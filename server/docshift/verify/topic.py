@@ -5,6 +5,7 @@ People paraphrase, so a text that fails may be true. A model's is too often abou
 
 import re
 
+from docshift.analysis.words import words
 from docshift.comments.doc import Entry
 from docshift.verify.claim import Claim
 from docshift.verify.kinds import kind_of_noun, kinds_of_type, phrase_words, result_kinds
@@ -13,6 +14,11 @@ from docshift.verify.support import is_supported
 from docshift.verify.vocabulary import root, roots
 
 _ANYTHING = roots("data element item object result value")
+_QUANTITIES = roots("""
+code delay depth duration factor height id identifier level limit line maximum minimum offset page
+percentage port position rate ratio size threshold time timeout value weight width year
+""")
+_PREDICATE = re.compile(r"^_*(?:is|has|can|should)[A-Z_]|[a-z](?:Has|Matches|Satisfies)$")
 _RECEIVER = re.compile(r"^(?:await |new )?[\w$.]*\.(?=[\w$]+\()")
 _COLLECTION = re.compile(r"(?i)\[|list|array|set\b|seq|iter|collection|stream|tuple|\.\.\.")
 
@@ -25,6 +31,31 @@ def is_on_topic(text: str, section: str, entry: Entry, subject: Subject) -> bool
     if section == "returns":
         return not _is_an_argument(claim) and _is_about_result(phrase, subject)
     return _is_about_param(phrase, claim) if section == "params" else True
+
+
+def guessed_purpose(text: str, entry: Entry, subject: Subject) -> int | None:
+    """Find "to create" in "The element to create", unless the code does that to this parameter.
+
+    It does if that is the function's own verb and this is its object, or if a call of that name
+    takes the parameter.
+    """
+    claim, symbol = Claim(text, "params", entry, subject), subject.symbol
+    found = claim.find(r" to (?:be )?(?!an?\b|the\b|which\b)([a-z]+)")
+    if not found or not (param := claim.param):
+        return None
+    verb, name = root(found[1]), words(symbol.name)
+    is_object = symbol.param_names[:1] == [param.name] or roots(param.name) & roots(symbol.name)
+    if is_object and name and is_supported(verb, {root(name[0])}):
+        return None
+    if found[1] in ("check", "test") and _PREDICATE.search(symbol.name):
+        return None
+    mention = re.compile(rf"(?<![\w$]){re.escape(param.name)}\b")
+    takers = (
+        call.name
+        for call in subject.facts.calls
+        if any(map(mention.search, [call.receiver, *(code for _, code in call.arguments)]))
+    )
+    return None if is_supported(verb, roots(" ".join(takers))) else found.start()
 
 
 def _is_an_argument(claim: Claim) -> bool:
@@ -59,6 +90,10 @@ def _is_about_param(phrase: list[str], claim: Claim) -> bool:
         is_class = re.fullmatch(r"\*?[A-Z][a-z]\w+", param.type) and not kinds_of_type(param.type)
         is_list = kind == "list" and _COLLECTION.search(param.type)
         return bool(not is_class or is_list or is_supported(root(noun), own))
+    if kinds_of_type(param.type) == {"number"} and root(noun) not in own | _QUANTITIES:
+        return False
+    if re.fullmatch(r"(?:an?|the) (?:object|value|data)\.?", claim.prose):
+        return root(noun) in roots(param.name)
     others = roots(" ".join(name for name in symbol.function.param_names if name != param.name))
     if root(noun) in roots(param.name):
         return True

@@ -49,6 +49,8 @@ RULES: dict[str, Callable[[Claim], Fault]] = {
     "wrong-default": parameters.wrong_default,
     "not-optional": parameters.not_optional,
     "no-such-param": parameters.no_such_param,
+    "not-given": parameters.not_given,
+    "many-as-one": parameters.many_as_one,
     "never-raises": exceptions.never_raises,
     "unrelated-condition": exceptions.unrelated_condition,
     "reversed-condition": exceptions.reversed_condition,

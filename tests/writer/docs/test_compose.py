@@ -158,6 +158,15 @@ def test_a_near_duplicates_wording_is_kept_but_not_its_subject(tmp_path, summary
     assert not re.search(model.slots[0].damp[0][0], "Measure the area's height")
 
 
+def test_a_near_duplicates_sentence_loses_what_only_its_code_has(tmp_path):
+    url = "def {}(self):\n{}    return build(self.scheme, self.host, self.port{})\n"
+    old = url.format("root_url", '    """The scheme, host, and root."""\n', ", self.root")
+    new = "def build(scheme, host, port, root=None):\n    pass\n" + url.format("host_url", "", "")
+    root = make_tree(tmp_path, {"old.py": old, "new.py": new})
+    model = FakeModel("The scheme, port, and root.")
+    assert draft(root, "new.py", "host_url", model).doc.summary == "The scheme and port."
+
+
 def test_a_function_is_not_said_to_be_like_itself(tmp_path):
     root = make_tree(tmp_path, {"tween.py": TWEEN, "new.py": SEEK})
     model = FakeModel("Like `seek` but for a time.", "Go to a time.")

@@ -22,6 +22,7 @@ from support import FakeModel, draft, make_tree
         ("Given a location, return the $0codepoint.", ""),
         ("The interface to implement in order to $0replace it.", "The interface to implement."),
         ("A text field that relates to a $0model.", "A text field."),
+        ("Register a test, available in $0any template.", "Register a test."),
         ("A dictionary of names and $0sizes.", ""),
         ("Find the user, or None if it is $0absent.", "Find the user."),
         ("Call `f(a, b)` $0twice.", ""),
@@ -93,6 +94,8 @@ def test_a_factory_is_not_said_to_do_what_its_product_does(tmp_path, name, code,
         ("void f(Page page) { go(page); }", "The page number.", "params", "the page"),
         ("void f(Page page) { go(page); }", "The page to go to.", "params", "the page to go to"),
         ("void f(TagLink link) { go(link); }", "The tag to go to.", "params", "the link"),
+        ("void f(int n, Page page) { go(n, page); }", "The page to create.", "params", "the page"),
+        ("void f(int last) { go(last); }", "The last article.", "params", "the `last` argument"),
         ("void f(Page page) { go(); }", "The page to use.", "params", "not used"),
         ("String f(String id) { return find(id); }", "The user's ID.", "returns", FOUND),
         ("Fault f() { return make(); }", "A list of items.", "returns", "the resulting `Fault`"),
@@ -100,7 +103,7 @@ def test_a_factory_is_not_said_to_do_what_its_product_does(tmp_path, name, code,
 )
 def test_an_entry_about_something_else_is_replaced(tmp_path, code, entry, section, expected):
     doc = written(tmp_path, "A.java", f"class A {{ {code} }}", entry=entry)
-    assert doc.section(section)[0].text == expected
+    assert doc.section(section)[-1].text == expected
 
 
 def test_a_shortened_summary_keeps_what_the_name_says(tmp_path):

@@ -2,6 +2,7 @@
 
 import re
 
+from docshift.analysis.words import words
 from docshift.verify.claim import Claim, Fault
 from docshift.verify.kinds import head_of, kind_of_noun, kinds_of_type, phrase_words
 from docshift.verify.support import is_supported
@@ -76,6 +77,43 @@ def _is_tested(claim: Claim, name: str) -> bool:
     return bool(
         re.search(test, claim.subject.facts.code) or re.search("(?i)optional|default", evidence)
     )
+
+
+def not_given(claim: Claim) -> Fault:
+    """Refuse "the given array" where no parameter is anything like an array."""
+    symbol, found = claim.subject.symbol, claim.find(r"\b(?:the|a) (?:given|provided) ")
+    if not found or claim.section != "summary" or not claim.subject.is_function:
+        return None
+    params = [each for param in symbol.params for each in (param, *param.children)]
+    if any(not each.type and (each.prefix or len(each.name) < 3) for each in params):
+        return None
+    rest = claim.text[found.end() :].replace("`", "").lower()
+    stated = [root(word) for word in phrase_words(rest)]
+    known = roots(" ".join(f"{each.name} {each.type}" for each in params)) | roots(symbol.owner)
+    is_untyped = any(not each.type for each in params)
+    if not stated or any(is_supported(word, known) for word in stated):
+        return None
+    if is_untyped and (stated[-1] in GENERIC or kind_of_noun(stated[-1])):
+        return None
+    return "It is given no such thing.", found.start()
+
+
+def many_as_one(claim: Claim) -> Fault:
+    """Refuse "a playlist" where the parameter is `playlists`."""
+    symbol = claim.subject.symbol
+    if claim.section != "summary" or claim.find(r"\b(?:each|every|any)\b"):
+        return None
+    for found in re.finditer(
+        r"\ban? (?:given )?(\w+)(?= (?:to|into|from|in|with)\b|\.?$)", claim.prose
+    ):
+        is_named = found[1] in words(symbol.name)
+        if (
+            f"{found[1]}s" in symbol.param_names
+            and found[1] not in symbol.param_names
+            and not is_named
+        ):
+            return f"It takes `{found[1]}s`, not one {found[1]}.", found.start()
+    return None
 
 
 def no_such_param(claim: Claim) -> Fault:

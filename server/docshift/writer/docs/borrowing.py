@@ -5,14 +5,17 @@ be copied freely: those that many related docs use, and those of a near-duplicat
 not about the difference between the two functions. Rewording those costs much accuracy.
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from docshift.analysis.words import stems, words
+from docshift.comments.doc import Entry
 from docshift.config import SECTIONS
 from docshift.retrieval.ranking import are_near_duplicates
 from docshift.verify.subject import Subject
 from docshift.verify.support import unsupported_words
+from docshift.verify.vocabulary import GENERIC, root
 from docshift.workspace.index.example import Example
 
 _PENALTY = 3.0  # nats
@@ -33,21 +36,16 @@ class Borrowing:
         specific = sorted(set().union(*(self._specific_stems(e, e.doc.prose) for e in examples)))
         return ((rf"(?i)\b(?:{'|'.join(specific)})", _PENALTY),) if specific else ()
 
-    def copied_from(self, summary: str, examples: Sequence[Example]) -> list[Example]:
-        """List the examples from which a summary copied words that this code does not support."""
-
-        def is_source(example: Example) -> bool:
-            taken = self._unsupported_stems(summary) & stems(example.doc.summary)
-            if taken & self._specific_stems(example, example.doc.summary):
-                return True
-            # The very sentence of a differently named function cannot tell the two apart.
-            is_same = stems(summary) == stems(example.doc.summary)
-            is_rare = any(self._uses[stem] <= _IDIOM // 2 for stem in taken)
-            is_alike = are_near_duplicates(example.code, self._subject.facts.code)
-            is_other = example.name != self._subject.symbol.name
-            return is_same and is_other and (is_rare or not is_alike)
-
-        return list(filter(is_source, examples))
+    def copied_at(self, summary: str, examples: Sequence[Example]) -> int | None:
+        """Give the offset of the first word that is an example's and not true of this code."""
+        # The very sentence of a differently named function cannot tell the two apart.
+        others = (each for each in examples if each.name != self._subject.symbol.name)
+        if any(stems(summary) == stems(each.doc.summary) for each in others):
+            return 0
+        specific = set().union(*(self._specific_stems(e, e.doc.summary) for e in examples))
+        return next(
+            (w.start() for w in re.finditer(r"\w+", summary) if stems(w[0]) & specific), None
+        )
 
     def is_copied(self, text: str, examples: Sequence[Example]) -> bool:
         """Whether an entry is one unrelated function's, and has words that this code lacks."""
@@ -58,6 +56,15 @@ class Borrowing:
             and len(self._unsupported_stems(text)) > 1
         )
 
+    def is_usual(self, entry: Entry, text: str, examples: Sequence[Example]) -> bool:
+        """Whether a near-duplicate describes the same parameter in these very words."""
+        return any(
+            (other.name, stems(other.text)) == (entry.name, stems(text))
+            for example in examples
+            if are_near_duplicates(example.code, self._subject.facts.code)
+            for other in example.doc.params
+        )
+
     def _specific_stems(self, example: Example, text: str) -> set[str]:
         """Give the stems in a text that refer to the example's code and not to this code.
 
@@ -65,7 +72,11 @@ class Borrowing:
         they are all that this code does not support, unless the docs are not in English.
         """
         own = self._unsupported_stems(text)
-        is_alike = are_near_duplicates(example.code, self._subject.facts.code)
+        if is_alike := are_near_duplicates(example.code, self._subject.facts.code):
+            # What its code has and ours lacks is the difference, even if a callee of ours has it.
+            ours = stems(f"{self._subject.symbol.qualified_name} {self._subject.facts.code}")
+            content = (word for word in words(text) if len(word) > 2 and root(word) not in GENERIC)
+            own |= stems(" ".join(content)) - ours
         if is_alike or example.origin == "primer" or not self._english:
             own &= stems(f"{example.qualified_name} {example.code}")
         return {stem for stem in own if self._uses[stem] < _IDIOM}

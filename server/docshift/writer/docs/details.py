@@ -20,9 +20,8 @@ _LEADS = 2
 # Verbs in the names of calls that a caller would want to know about, the most telling first.
 _TELLING = """
 hash encrypt sign sanitize escape commit save delete remove insert send publish emit fire dispatch
-notify invalidate refetch redirect navigate cache sort reverse filter limit validate verify encode
-decode parse trim strip truncate round clamp write read upload download clear reset cancel
-render merge
+notify invalidate refetch redirect navigate cache sort filter limit validate verify encode
+decode parse trim strip truncate round clamp write read upload download clear reset cancel merge
 """.split()  # noqa: SIM905
 _MAX_WORDS = 16
 _COLLECTION = re.compile(r"(?:Map|Set|List|Table|Reader|Writer|Builder)$")  # as in `new HashMap()`

@@ -8,7 +8,7 @@ from docshift.analysis.english.phrases import listed
 from docshift.comments.doc import Entry
 from docshift.models.interface import Slot
 from docshift.verify.subject import Subject
-from docshift.verify.topic import is_on_topic
+from docshift.verify.topic import guessed_purpose, is_on_topic
 from docshift.workspace.index.example import Example
 from docshift.writer.docs import statements
 from docshift.writer.docs.answers import Answer
@@ -130,12 +130,18 @@ def _verified(
         return "", None
     if refused is None and asker.english and not is_on_topic(text, section, entry, asker.subject):
         return "", None
+    if (
+        section == "params"
+        and asker.english
+        and not asker.borrowing.is_usual(entry, text, examples)
+    ):
+        unsure = earliest(unsure, guessed_purpose(text, entry, asker.subject))
     doubted = asker.doubted_at(answer)
     doubtful = earliest(refused, unsure, doubted)
     if doubtful is not None:
         shorter = clauses_before(text, doubtful, _FEWEST_WORDS) if asker.english else ""
         if shorter and asker.refused_at(shorter, section, entry) is None:
-            text = shorter
+            text = shorter if is_on_topic(shorter, section, entry, asker.subject) else ""
         elif refused is not None or doubted is not None:
             return "", refused
     return text, None

@@ -12,6 +12,10 @@ from docshift.verify.subject import Subject
 _NO_ARTICLE = frozenset(
     "all and any as at by each for from if in into many off on one or out to up with".split()  # noqa: SIM905
 )
+_NO_NOUN = re.compile(
+    r"(?!variable|speed)\w{3,}(?:ed|able|ible|ful|ly)|after|before|current|deep|first|last|new|next"
+    r"|old|other|previous|since|strict|until|valid|wide"
+)
 _GENERAL_CALLS = {"apply", "call", "cast", "concat", "filter", "join", "map", "reduce", "slice"}
 _CLASS_NAME = re.compile(r"[A-Z][a-z]\w+")
 _ONE_CALL = re.compile(r"(?:await |new )?([\w$.]{1,40})\((?:[^()]|\([^()]*\))*\)")
@@ -27,12 +31,16 @@ def summary_from_name(subject: Subject) -> str:
         return f"The `{symbol.name}` type." if symbol.kind == "class" else ""
     if name and symbol.kind in ("class", "property"):
         return "" if name[0] in ("is", "has", "can") else f"The {' '.join(name)}."
-    if len(name) > 1 and is_verb(name[0]) and name[-1] not in _NO_ARTICLE and name[0] != "use":
+    if len(name) > 1 and is_verb(name[0]) and _is_noun(name[-1]) and name[0] != "use":
         if subject.gives_function:
             return ""
         article = [] if name[1] in _NO_ARTICLE or name[1] == "is" else ["the"]
         return " ".join([name[0].title(), *article, *name[1:]]) + "."
     return ""
+
+
+def _is_noun(word: str) -> bool:
+    return word not in _NO_ARTICLE and not _NO_NOUN.fullmatch(word)
 
 
 def entry_from_name(section: str, entry: Entry, subject: Subject) -> str:
@@ -57,7 +65,7 @@ def _param_from_name(param: Param, noun: str) -> str:
         return f"The `{name}` flag"
     if len(name) <= 3 and _CLASS_NAME.fullmatch(param.type):
         return f"The {' '.join(words(param.type))}"
-    if len(name) <= 3 or not spelled or _NO_ARTICLE & {spelled[0], spelled[-1]}:
+    if len(name) <= 3 or not spelled or spelled[0] in _NO_ARTICLE or not _is_noun(spelled[-1]):
         return f"The `{name}` {noun}"
     return f"The {' '.join(spelled)}"
 

@@ -21,6 +21,7 @@ _OPENING_CLAUSE = re.compile(r"(?i)(?:given|for|after|before|on|in|with|once|lik
 _OPEN_RELATIVE = re.compile(r"\b(?:that|which|who) \w+$")
 # What follows one of these words has two halves, as in "a map from names to sizes".
 _PAIRING = re.compile(r"(?i)\b(?:dict|dictionary|map|mapping|pairs?|tuple) (?!.*\b(?:to|and)\b)")
+_SHORT_TAIL = re.compile(r", (?:(?:and|or) )?(?:the )?\w+$")
 _LIST_END = re.compile(r", (?!and |or )((?:[^\s,]+ ){0,2}[^\s,]+)$")
 
 
@@ -32,6 +33,8 @@ def clauses_before(text: str, offset: int, fewest_words: int) -> str:
             continue
         if _OPEN_RELATIVE.search(kept) or (_OPENING_CLAUSE.match(kept) and ", " not in kept):
             continue
+        if joint not in ("and", "or") and _SHORT_TAIL.search(kept):
+            continue  # as in "A test, available"
         if joint in ("to", "and", "into") and _PAIRING.search(kept):
             continue
         if joint in _CONDITIONS and re.match(r"(?i)(?:raise|throw|return)s? ", kept):

@@ -39,34 +39,28 @@ def write_summary(asker: Asker, wanted: Doc, unlike: Sequence[str]) -> tuple[str
     unlike = [without_name(each, symbol.name) for each in unlike]
     if not unlike and (inherited := _inherited(asker)):
         return inherited, examples
-    # Without examples the model would answer in English, so others take their place.
-    reserve = [] if asker.english else asker.candidates[EXAMPLES:]
     slot, fallback, answered = summary_slot(symbol), "", False
-    for _ in range(_TRIES if asker.english else _FOREIGN_TRIES):
-        lenders, earlier = list[Example](), slot
+    for attempt in range(1, 1 + (_TRIES if asker.english else _FOREIGN_TRIES)):
+        blames_examples = True
         for answer in _drafts(asker, slot, examples, wanted, unlike):
             text, answered = answer.text, True
-            if lenders := asker.borrowing.copied_from(text, examples):
-                continue
-            if (refused := asker.refused_at(text, "summary")) is None:
+            copied = asker.borrowing.copied_at(text, examples)
+            if (fault := earliest(copied, asker.refused_at(text, "summary"))) is None:
                 return _without_guess(asker, answer, unlike), examples
-            shorter = _verified_start(asker, text, refused, unlike)
+            shorter = _verified_start(asker, text, fault, unlike)
             if shorter and not only_restates(shorter, symbol.qualified_name):
                 return _without_guess(asker, replace(answer, text=shorter), unlike), examples
-            fallback, slot = fallback or shorter, avoiding(slot, text, refused)
-            word = stems(" ".join(text[refused:].split()[:1]))
-            lenders = [example for example in examples if word & stems(example.doc.summary)]
-        if not lenders and slot == earlier:  # Nothing usable came, so only a new prompt can help.
-            if not examples:
+            fallback, word = fallback or shorter, stems(" ".join(text[fault:].split()[:1]))
+            blames_examples = fault == copied or any(word & stems(e.doc.summary) for e in examples)
+            slot = slot if fault == copied else avoiding(slot, text, fault)
+        if blames_examples:
+            # Another example would be copied in its turn. But with none, the model writes English.
+            others = asker.candidates[attempt * EXAMPLES :][:EXAMPLES]
+            if not (examples if asker.english else others) and slot == summary_slot(symbol):
                 break
-            lenders = examples
-        examples = [example for example in examples if example not in lenders]
-        room = EXAMPLES - len(examples)
-        examples, reserve = examples + reserve[:room], reserve[room:]
-        if not (examples or asker.english):
-            break
+            examples = [] if asker.english else others or examples
     if answered and asker.english and not unlike:
-        fallback = fallback or summary_from_name(asker.subject)
+        fallback = fallback or _from_name(asker)
     if not fallback:
         raise SourceError(f"the model wrote no {'other' if unlike else 'usable'} summary")
     return fallback, examples
@@ -86,7 +80,13 @@ def _without_guess(asker: Asker, answer: Answer, unlike: Sequence[str]) -> str:
         return shorter
     is_guess = earliest(unsupported, asker.doubted_at(answer)) is not None
     has_name = is_guess and asker.subject.is_function and not unlike
-    return (summary_from_name(asker.subject) if has_name else "") or text
+    return (_from_name(asker) if has_name else "") or text
+
+
+def _from_name(asker: Asker) -> str:
+    """A name can be false too, as `return_buffer` is of a function that returns nothing."""
+    plain = summary_from_name(asker.subject)
+    return plain if plain and asker.refused_at(plain, "summary") is None else ""
 
 
 def _inherited(asker: Asker) -> str:
