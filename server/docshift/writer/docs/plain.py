@@ -16,6 +16,7 @@ _NO_NOUN = re.compile(
     r"(?!variable|speed)\w{3,}(?:ed|able|ible|ful|ly)|after|before|current|deep|first|last|new|next"
     r"|old|other|previous|since|strict|until|valid|wide"
 )
+_UNITS = {"cm", "kb", "kg", "km", "mb", "mm", "ms", "ns", "px", "seconds"}
 _GENERAL_CALLS = {"apply", "call", "cast", "concat", "filter", "join", "map", "reduce", "slice"}
 _CLASS_NAME = re.compile(r"[A-Z][a-z]\w+")
 _ONE_CALL = re.compile(r"(?:await |new )?([\w$.]{1,40})\((?:[^()]|\([^()]*\))*\)")
@@ -67,6 +68,8 @@ def _param_from_name(param: Param, noun: str) -> str:
         return f"The {' '.join(words(param.type))}"
     if len(name) <= 3 or not spelled or spelled[0] in _NO_ARTICLE or not _is_noun(spelled[-1]):
         return f"The `{name}` {noun}"
+    if len(spelled) > 1 and spelled[-1] in _UNITS and spelled[-2] not in ("in", "per"):
+        spelled.insert(-1, "in")
     return f"The {' '.join(spelled)}"
 
 
