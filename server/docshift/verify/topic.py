@@ -90,7 +90,8 @@ def _is_about_param(phrase: list[str], claim: Claim) -> bool:
         is_class = re.fullmatch(r"\*?[A-Z][a-z]\w+", param.type) and not kinds_of_type(param.type)
         is_list = kind == "list" and _COLLECTION.search(param.type)
         return bool(not is_class or is_list or is_supported(root(noun), own))
-    if kinds_of_type(param.type) == {"number"} and root(noun) not in own | _QUANTITIES:
+    is_quantity = root(noun) in own or roots(claim.prose) & _QUANTITIES
+    if kinds_of_type(param.type) == {"number"} and not is_quantity:
         return False
     if re.fullmatch(r"(?:an?|the) (?:object|value|data)\.?", claim.prose):
         return root(noun) in roots(param.name)
