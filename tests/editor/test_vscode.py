@@ -128,6 +128,8 @@ def test_suggestions_examples_fixes_and_the_walkthrough(
 
     workbench.run_command("Docshift: Get started")
     workbench.page.locator(".getting-started-step", has_text="Keep docs true").wait_for()
+    # The extension opens it again a second later, which would close the command palette.
+    workbench.page.wait_for_timeout(2500)
     workbench.page.screenshot(path=tmp_path / "walkthrough.png")
     workbench.run_command("Docshift: Open a sample file")
     workbench.wait_for_text("net_weight")

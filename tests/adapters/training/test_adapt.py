@@ -7,15 +7,18 @@ from dataclasses import replace
 from pathlib import Path
 
 import filelock
+import numpy as np
 import psutil
 import pytest
 from lsprotocol import types
+from safetensors.numpy import load_file
 
 import tiny_models
 from docshift.adapters import store as adapter_store
-from docshift.adapters.card import Verdict
-from docshift.adapters.sharing import copy_adapter
+from docshift.adapters.card import Verdict, write_card
 from docshift.adapters.training.checkpoint import load_checkpoint, save_checkpoint
+from docshift.models.files import TENSORS
+from docshift.models.runtimes.lora import write_weights
 from shift_harness.bench.editor import Editor, running_editor
 from support import (
     DOCSHIFT,
@@ -72,11 +75,14 @@ async def test_a_real_packages_adapter_is_cached_and_serves_it_alone_after_a_res
     assert records(again.stdout) == [first | {"trained": False}]
     assert f"{first['before']:.1f} without it and {first['after']:.1f} with it" in again.stderr
 
-    # So short a run may neither have helped nor changed a word, so switch it on and magnify it.
+    # So short a run may neither have helped nor changed a word, so switch it on and add noise.
     (adapter,) = adapter_store.stored(pytest.fail)
-    card = replace(adapter.card, verdict=Verdict(6, 0, 1, 0, 0), alpha=16 * adapter.card.alpha)
+    card = replace(adapter.card, verdict=Verdict(6, 0, 1, 0, 0))
+    rng, tensors = np.random.default_rng(0), load_file(adapter.folder / TENSORS)
+    noisy = {name: t + rng.normal(0, 0.1, t.shape).astype(t.dtype) for name, t in tensors.items()}
     with adapter_store.scratch_folder() as scratch:
-        copy_adapter(adapter.folder, card, scratch)
+        write_weights(scratch, noisy, card.model, card.alpha)
+        write_card(scratch, card)
         adapter = adapter_store.keep(scratch)
     stop_model_process()
     adapted, plain = await docs_in(roots)
