@@ -3,6 +3,7 @@
 import re
 
 from docshift.analysis.words import words
+from docshift.syntax.symbols import Param, Symbol
 from docshift.verify.claim import Claim, Fault
 from docshift.verify.kinds import head_of, kind_of_noun, kinds_of_type, phrase_words
 from docshift.verify.support import is_supported
@@ -79,17 +80,27 @@ def _is_tested(claim: Claim, name: str) -> bool:
     )
 
 
+def _telling_params(symbol: Symbol) -> list[Param] | None:
+    """List the parameters and their keys, unless one could be anything, as `x` or `*args` could."""
+    params = [each for param in symbol.params for each in (param, *param.children)]
+    is_open = any(not each.type and (each.prefix or len(each.name) < 3) for each in params)
+    return None if is_open else params
+
+
+def _roots_of(params: list[Param]) -> set[str]:
+    return roots(" ".join(f"{each.name} {each.type}" for each in params))
+
+
 def not_given(claim: Claim) -> Fault:
     """Refuse "the given array" where no parameter is anything like an array."""
     symbol, found = claim.subject.symbol, claim.find(r"\b(?:the|a) (?:given|provided) ")
     if not found or claim.section != "summary" or not claim.subject.is_function:
         return None
-    params = [each for param in symbol.params for each in (param, *param.children)]
-    if any(not each.type and (each.prefix or len(each.name) < 3) for each in params):
+    if (params := _telling_params(symbol)) is None:
         return None
     rest = claim.text[found.end() :].replace("`", "").lower()
     stated = [root(word) for word in phrase_words(rest)]
-    known = roots(" ".join(f"{each.name} {each.type}" for each in params)) | roots(symbol.owner)
+    known = _roots_of(params) | roots(symbol.owner)
     is_untyped = any(not each.type for each in params)
     if not stated or any(is_supported(word, known) for word in stated):
         return None
@@ -122,11 +133,10 @@ def no_such_param(claim: Claim) -> Fault:
     found = claim.section == "summary" and subject.is_function and claim.find(_TAKES)
     if not found or root(found[1]) in subject.support_roots:
         return None
-    params = [each for param in subject.symbol.params for each in (param, *param.children)]
-    if any(not each.type and (each.prefix or len(each.name) < 3) for each in params):
+    if (params := _telling_params(subject.symbol)) is None:
         return None
     stated = [root(word) for word in phrase_words(claim.prose[found.end() :])]
-    known = roots(" ".join(f"{each.name} {each.type}" for each in params)) | {*subject.name_roots}
+    known = _roots_of(params) | {*subject.name_roots}
     if not stated or any(is_supported(word, known) or "#" in word for word in stated):
         return None
     if params and (stated[-1] in GENERIC or kind_of_noun(stated[-1])):

@@ -48,8 +48,7 @@ def returned(facts: Facts, symbol: Symbol, language: Language) -> str:
     if not returns or symbol.yields or facts.abstract or symbol.wrapped:
         return ""
     if shapes == {"self"}:
-        is_fluent = not _NOT_FLUENT.match(symbol.name)
-        return "This instance, for chaining." if is_fluent else "This instance."
+        return "This instance, for chaining." if _is_fluent(facts, symbol) else "This instance."
     if shapes in ({"true"}, {"false"}):
         # A base class's constant is only a default, which its doc should not promise.
         return f"Always {returns[0].value}." if len(facts.exits) == 1 and symbol.bases else ""
@@ -92,13 +91,17 @@ def remarks(
             if clause := sometimes(sites, facts) or _after_search(sites, facts):
                 said.append(f"Returns {result} if {clause}.")
         said += _errors(facts)
-        if {each.shape for each in _returns(facts)} == {"self"} and not _NOT_FLUENT.match(
-            symbol.name
-        ):
+        if _is_fluent(facts, symbol):
             said.append("Returns the same instance, for chaining.")
     if "raises" not in covered:
         said += _raises(facts, language)
     return [*said, *effects(facts, symbol)]
+
+
+def _is_fluent(facts: Facts, symbol: Symbol) -> bool:
+    """Whether a method returns its own instance so that calls can be chained."""
+    shapes = {each.shape for each in _returns(facts)}
+    return shapes == {"self"} and not _NOT_FLUENT.match(symbol.name)
 
 
 def _last_name(type_name: str) -> str:
