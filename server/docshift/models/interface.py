@@ -41,6 +41,16 @@ class Slot:
         return bool(re.search(self.stop, text))
 
 
+@dataclass
+class Usage:
+    """The work that the batched runtime has done since its model was loaded."""
+
+    read: int = 0  # tokens of prompts and cues, other than those found in the KV cache
+    written: int = 0  # tokens of answers
+    reading_seconds: float = 0.0
+    writing_seconds: float = 0.0
+
+
 class Model(Protocol):
     def fill(self, prefix: str, slots: Sequence[Slot], check: CancelCheck) -> list[str]:
         """Continue `prefix + slot.cue` for each slot, until it is finished or out of tokens."""

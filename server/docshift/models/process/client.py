@@ -21,7 +21,7 @@ from docshift.errors import ModelError
 from docshift.extras import MissingTorch, require_torch
 from docshift.models.choice import ENCODER, ModelChoice
 from docshift.models.download import Progress, locate, locate_with_adapter, no_progress
-from docshift.models.interface import CancelCheck, Model, Slot
+from docshift.models.interface import CancelCheck, Model, Slot, Usage, never_cancelled
 from docshift.models.process.address import process_file, receive, send
 
 _START_SECONDS = 60
@@ -126,6 +126,10 @@ class Encoder:
         return list(map(bytes.fromhex, _call(ENCODER, request, check)))
 
 
+def usage() -> Usage:
+    return Usage(*_call("the model", {"call": "usage"}, never_cancelled))
+
+
 def _last_modified(folder: Path) -> int:
     """This goes into each request, so that the process reloads a folder that has changed."""
     return max(file.stat().st_mtime_ns for file in folder.iterdir())
@@ -133,7 +137,7 @@ def _last_modified(folder: Path) -> int:
 
 def _call(
     name: str, request: dict[str, Any], check: CancelCheck, note: Note = print_note
-) -> list[str]:
+) -> list[Any]:
     """Send a request, and retry once if the process dies. Closing the connection cancels it."""
     for _ in range(2):
         with suppress(EOFError, ConnectionError), _connect_to_process(check) as connection:

@@ -6,6 +6,7 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import astuple
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -15,7 +16,7 @@ import numpy as np
 
 from docshift.errors import Cancelled, describe, is_out_of_gpu_memory
 from docshift.extras import MissingTorch, require_torch
-from docshift.models.interface import CancelCheck, Slot
+from docshift.models.interface import CancelCheck, Slot, Usage
 from docshift.models.process.address import receive, send
 from docshift.models.process.priority_lock import PriorityLock
 from docshift.models.runtimes.batched import BatchedRuntime
@@ -56,7 +57,9 @@ class Host:
             try:
                 if "model" in request and self._awaits_long_conversion(request["model"]):
                     send(connection, {"converting": True})
-                work = self._fill if request["call"] == "fill" else self._embed
+                work = {"fill": self._fill, "embed": self._embed, "usage": self._usage}[
+                    request["call"]
+                ]
                 reply: dict[str, Any] = {"result": work(request, check)}
             except Cancelled:
                 raise
@@ -102,6 +105,10 @@ class Host:
             )
 
         return self.lock.run(work, check, request["background"])
+
+    def _usage(self, *_: object) -> list[float]:
+        runtime = self._model and self._model[1]
+        return list(astuple(runtime.usage if isinstance(runtime, BatchedRuntime) else Usage()))
 
     def _embed(self, request: dict[str, Any], check: CancelCheck) -> list[str]:
         def work(text: str, _: CancelCheck) -> str:

@@ -1,5 +1,6 @@
 """The fast runtime: it decodes all slots in one batch, with prompt-lookup speculation."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -9,8 +10,8 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from docshift.models.files import read_json
-from docshift.models.interface import DOUBT, EMBEDDED_TOKENS, TEMPERATURE, CancelCheck, Slot
-from docshift.models.runtimes.kv_cache import BranchingCache, Decoder
+from docshift.models.interface import DOUBT, EMBEDDED_TOKENS, TEMPERATURE, CancelCheck, Slot, Usage
+from docshift.models.runtimes.kv_cache import BranchingCache, Decoder, common_start
 from docshift.models.runtimes.lora import read_lora
 from docshift.models.runtimes.penalties import choose_token
 from docshift.models.runtimes.weights import Shape
@@ -41,6 +42,7 @@ class BatchedRuntime:
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
         self._cache = BranchingCache(decoder)
+        self.usage = Usage()
 
     def use(self, adapter: Path | None) -> None:
         self._cache.keep(0)  # The cache was computed with another adapter.
@@ -51,7 +53,12 @@ class BatchedRuntime:
         longest = max(len(cue) + slot.max_tokens for cue, slot in zip(cues, slots, strict=True))
         room = self._shape.context - longest - self._decoder.tokens_per_pass
         prompt = self._tokenizer.encode(prefix or "\n").ids[-max(room, 1) :]
+        started = time.perf_counter()
+        self.usage.read += (
+            len(prompt) - common_start(self._cache._prefix, prompt) + sum(map(len, cues))
+        )
         self._cache.prefill(prompt, check)
+        self.usage.reading_seconds += -started + (started := time.perf_counter())
         answers = [
             _Answer(slot, cue, None if slot.seed is None else np.random.default_rng(slot.seed))
             for slot, cue in zip(slots, cues, strict=True)
@@ -64,6 +71,8 @@ class BatchedRuntime:
             logits = self._cache.advance(inputs, [1 + len(guesses[n]) for n in active])
             for n, rows in zip(active, logits, strict=True):
                 self._cache.drop(n, len(guesses[n]) - self._extend(active[n], rows, guesses[n]))
+        self.usage.written += sum(len(answer.tokens) for answer in answers)
+        self.usage.writing_seconds += time.perf_counter() - started
         return [answer.marked_text for answer in answers]
 
     def embed(self, text: str) -> np.ndarray:
