@@ -162,3 +162,8 @@ def test_the_first_download_reports_its_progress(tmp_path):
     assert len(set(done)) > 2
     assert max(done) > 20_000_000
     assert outputs[1] == ""
+
+
+def test_a_timeout_of_years_is_no_error(hub, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", 1_500_000_000)
+    assert (locate(NAME, no_progress) / "config.json").exists()

@@ -1,11 +1,11 @@
 """Load the sources that a user names, and join them into one corpus."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from docshift.errors import SettingsError, describe
+from docshift.models.download import download_snapshot
 from docshift.retrieval.bank.audiences import NOBODY
 from docshift.workspace.discovery.domain import detect_domain, find_root
 from docshift.workspace.discovery.scan import scan
@@ -69,15 +69,12 @@ def _from_data_folder(folder: Path) -> Corpus:
 
 
 def _from_hub(source: str) -> Corpus:
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    from huggingface_hub import snapshot_download
-
     dataset, _, folder = source.removeprefix(HUB).rpartition("/")
     if "/" not in dataset:
         example = f"{HUB}code-search-net/code_search_net/javascript"
         raise SettingsError(f"{source}: name a dataset and a folder of it, as in {example}")
     try:
-        root = snapshot_download(dataset, repo_type="dataset", allow_patterns=f"{folder}/*")
+        root = download_snapshot(dataset, repo_type="dataset", allow_patterns=f"{folder}/*")
     except Exception as error:
         raise DataError(f"{source}: {describe(error)}") from error
     return _from_data_folder(Path(root, folder))

@@ -26,6 +26,8 @@ _WEIGHTS = (
     [ENCODER_FILE],
 )
 _OTHER_EXPORTS = ["onnx/*.json", "onnx/*.txt", "onnx/*.model", "openvino/*", "runs/*", "original/*"]
+# In seconds. Users of a mirror may set a timeout of years, which overflows in the HTTP client.
+_LONGEST_TIMEOUT = 24 * 3600
 
 
 def no_progress(*_: object) -> None:
@@ -86,18 +88,18 @@ def _weights_in(folder: Path) -> list[str]:
     return _weight_patterns(lambda pattern: any(folder.glob(pattern)))
 
 
-def _snapshot(name: str, patterns: list[str], **options: Any) -> Path:
+def download_snapshot(name: str, **options: Any) -> Path:
+    """Call the hub's `snapshot_download`, without telemetry."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # Read when the library is imported.
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import constants, snapshot_download
 
-    folder = snapshot_download(
-        name,
-        revision=REVISIONS.get(name),
-        allow_patterns=patterns,
-        ignore_patterns=_OTHER_EXPORTS,
-        **options,
-    )
-    return Path(folder)
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_TIMEOUT)
+    return Path(snapshot_download(name, **options))
+
+
+def _snapshot(name: str, patterns: list[str], **options: Any) -> Path:
+    files = {"allow_patterns": patterns, "ignore_patterns": _OTHER_EXPORTS}
+    return download_snapshot(name, revision=REVISIONS.get(name), **files, **options)
 
 
 def _cached(name: str) -> Path | None:
