@@ -24,13 +24,12 @@ from tokenizers.implementations.byte_level_bpe import ByteLevelBPETokenizer
 
 from docshift.adapters.training import lora
 from docshift.models.choice import ModelChoice
-from docshift.models.interface import Slot
+from docshift.models.interface import Request, Slot
 from docshift.models.process.host import Host
 from docshift.models.runtimes.batched import BatchedRuntime
-from docshift.models.runtimes.cuda import CudaDecoder
-from docshift.models.runtimes.kv_cache import BranchingCache
+from docshift.models.runtimes.cuda_check import checked_decoder
+from docshift.models.runtimes.kv_cache import SHARED, BranchingCache
 from docshift.models.runtimes.lora import write_weights
-from docshift.models.runtimes.weights import Shape
 
 LIBRARY = Path(sysconfig.get_path("stdlib"))
 REAL = {"hidden_size": 1536, "intermediate_size": 8960, "num_hidden_layers": 28}
@@ -78,18 +77,17 @@ def check_serving(folder: Path, device: str, repeats: int) -> list[bool]:
             torch.nn.init.normal_(weight, std=0.1)
     (adapter := folder.with_name("adapter")).mkdir()
     write_weights(adapter, lora.tensors(reference), str(folder), lora.ALPHA)
-    decoder = CudaDecoder(folder, Shape.of(folder), device)
+    if (decoder := checked_decoder(folder, device)) is None:
+        return [report("the check against transformers", "failed", False)]
     decoder.tokens_per_pass = 1  # Random weights repeat themselves, which favours speculation.
-    runtime, cache = BatchedRuntime(folder, decoder), BranchingCache(decoder)
+    runtime = BatchedRuntime(folder, decoder)
     text = (LIBRARY / "argparse.py").read_text("utf-8")
     prompts = [text[2000 * n :][:PROMPT_CHARACTERS] for n in range(repeats + 2)]
     ids = tokenizer.encode(prompts[0])
 
     def ours(chosen: Path | None) -> np.ndarray:
         runtime.use(chosen)
-        cache.keep(0)
-        cache.prefill(ids[:-1], lambda: None)
-        return np.asarray(cache.advance({0: ids[-1:]}, [1])[0][0])
+        return decoder.run([BranchingCache(0).extend({SHARED: ids}, [len(ids) - 1])])[0][0]
 
     @torch.no_grad()
     def theirs() -> np.ndarray:
@@ -109,18 +107,36 @@ def check_serving(folder: Path, device: str, repeats: int) -> list[bool]:
         entries = [_slot(f"Parameter `p{n}`:") for n in range(ENTRIES)]
         runtime.fill(f"{prompts[number]}What it does:{summary}\n", entries, lambda: None)
 
+    def write_together(_: int) -> None:
+        """Write a doc in each lane."""
+        runtime.use(adapter)  # It empties the KV cache.
+        chosen = [text[2000 * n :][:PROMPT_CHARACTERS] for n in range(runtime.lanes)]
+        summaries = fill_all([Request(each, [_slot("What it does:")]) for each in chosen])
+        entries = [_slot(f"Parameter `p{n}`:") for n in range(ENTRIES)]
+        fill_all(
+            [Request(f"{r.prefix}What it does:{s}\n", entries) for r, (s,) in summaries.items()]
+        )
+
+    def fill_all(requests: list[Request]) -> dict[Request, list[str]]:
+        answers: dict[Request, list[str]] = {}
+        while waiting := [each for each in requests if each not in answers]:
+            answers |= runtime.advance(waiting, lambda: None)
+        return answers
+
     def generate(number: int) -> None:
         inputs, length = tokenizer(prompts[number], return_tensors="pt"), TOKENS * (1 + ENTRIES)
         lengths = {"min_new_tokens": length, "max_new_tokens": length}
         merged.generate(**inputs.to(device), **lengths, do_sample=False, pad_token_id=0).tolist()
 
     doc, slow = median_ms(write, repeats), median_ms(generate, repeats)
+    batched = (median_ms(write_together, repeats // 4 + 1) - switch) / runtime.lanes
     return [
         report(
             "logits follow PEFT's", f"off by {error:.2f} of the adapter's effect", error < 1 / 3
         ),
         report("switching adapters", f"{switch:.0f} ms", switch < doc),
         report("a whole doc, median", f"{doc:.0f} ms (target 150)", doc <= 150),
+        report(f"a doc of {runtime.lanes} at once", f"{batched:.0f} ms", batched < doc),
         report("transformers.generate", f"{slow / doc:.1f} times as long (3)", slow >= 3 * doc),
     ]
 

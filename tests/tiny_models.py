@@ -16,10 +16,27 @@ def _saved(model, tokenizer_of, folder):
     return folder
 
 
-def qwen(folder, context=2048, seed=0, width=128):
-    """The GPU default's architecture."""
+_LLAMA3 = {"factor": 32.0, "low_freq_factor": 1.0, "high_freq_factor": 4.0}
+_FAMILIES = {
+    "qwen2": {"rope_parameters": {"rope_type": "default", "rope_theta": 1e6}},
+    "qwen3": {"head_dim": 64},
+    "llama": {
+        "tie_word_embeddings": True,
+        "rope_parameters": {
+            "rope_type": "llama3",
+            "rope_theta": 500.0,
+            "original_max_position_embeddings": 32,
+            **_LLAMA3,
+        },
+    },
+}
+
+
+def qwen(folder, context=2048, seed=0, width=128, family="qwen2"):
+    """The GPU default's architecture, or that of Qwen3 or Llama 3.2."""
     torch.manual_seed(seed)
-    config = transformers.Qwen2Config(
+    config = transformers.AutoConfig.for_model(
+        family,
         vocab_size=49152,
         hidden_size=width,
         intermediate_size=2 * width,
@@ -27,14 +44,16 @@ def qwen(folder, context=2048, seed=0, width=128):
         num_attention_heads=width // 32,
         num_key_value_heads=max(width // 64, 1),
         max_position_embeddings=context,
-        rope_parameters={"rope_type": "default", "rope_theta": 1e6},
         initializer_range=0.1,
         eos_token_id=2,
+        **_FAMILIES[family],
     )
-    model = transformers.Qwen2ForCausalLM(config)
+    model = transformers.AutoModelForCausalLM.from_config(config)
     for name, parameter in model.named_parameters():
         if name.endswith("bias"):
             torch.nn.init.normal_(parameter)
+        elif name.endswith(("q_norm.weight", "k_norm.weight")):
+            torch.nn.init.normal_(parameter, 1, 0.5)
     return _saved(model, SMALL_MODEL, folder)
 
 

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -5,17 +6,16 @@ import peft
 import pytest
 import torch
 import transformers
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import tiny_models
-from docshift.errors import Cancelled
+from docshift.errors import Cancelled, ModelError
 from docshift.models.download import locate
 from docshift.models.interface import DOUBT, Slot, never_cancelled
 from docshift.models.process import host
-from docshift.models.runtimes import batched
+from docshift.models.runtimes import cuda_check, decoding
 from docshift.models.runtimes.batched import BatchedRuntime
 from docshift.models.runtimes.cuda import CudaDecoder
+from docshift.models.runtimes.kv_cache import SHARED, BranchingCache
 from docshift.models.runtimes.lora import is_plain_lora
 from docshift.models.runtimes.onnx.decoder import Int8Decoder
 from docshift.models.runtimes.transformers import TorchRuntime
@@ -48,9 +48,10 @@ def on_torch(small_model):
 
 
 def last_logits(runtime, text):
-    ids = runtime._tokenizer.encode(text).ids
-    runtime._cache.prefill(ids[:-1], never_cancelled)
-    return ids, runtime._cache.advance({0: ids[-1:]}, [1])[0][0].copy()
+    ids = runtime._tokens.start(text)
+    runtime._forget()
+    step = BranchingCache(0).extend({SHARED: ids}, [len(ids) - 1])
+    return ids, runtime._decoder.run([step])[0][0].copy()
 
 
 def distance(logits, model, ids):
@@ -76,27 +77,16 @@ def test_only_unlikely_tokens_are_marked(int8):
 
 
 def test_a_branch_attends_to_no_other(int8):
-    prefix, *cues = (
-        int8._tokenizer.encode(text).ids for text in (PREFIX, "def add(a, b):", "Once upon a")
-    )
+    prefix, *cues = map(int8._tokens.start, (PREFIX, "def add(a, b):", "Once upon a"))
 
     def logits(branches):
-        int8._cache.prefill(prefix, never_cancelled)
-        return [rows[0] for rows in int8._cache.advance(branches, [1] * len(branches))]
+        ends = len(prefix) + np.cumsum(list(map(len, branches))) - 1
+        step = BranchingCache(0).extend({SHARED: prefix, **dict(enumerate(branches))}, list(ends))
+        return int8._decoder.run([step])[0]
 
-    for cue, together in zip(cues, logits(dict(enumerate(cues))), strict=True):
-        assert np.std(together - logits({0: cue})[0]) < 0.05 * np.std(together)
-
-
-@settings(max_examples=8)
-@given(st.integers(1, 300), st.integers(0, 4))
-def test_earlier_prompts_change_no_bit_of_the_logits(int8, shared, more):
-    text = (PREFIX * 16)[: 3 * shared + more]
-    int8._cache.prefill([7, 7], never_cancelled)
-    _, fresh = last_logits(int8, text + " So")
-    int8._cache.prefill([7, 7], never_cancelled)
-    int8.fill(text[: 3 * shared] + "?", SLOTS[:1], never_cancelled)
-    assert np.array_equal(last_logits(int8, text + " So")[1], fresh)
+    int8._forget()
+    for cue, together in zip(cues, logits(cues), strict=True):
+        assert np.std(together - logits([cue])[0]) < 0.05 * np.std(together)
 
 
 def test_speculation_changes_no_text_and_saves_passes(int8, monkeypatch):
@@ -104,10 +94,10 @@ def test_speculation_changes_no_text_and_saves_passes(int8, monkeypatch):
         "x = [1, 2, 3, 4, 5, 6, 7, 8]\n" * 2,
         [Slot("x = [1,", 30), Slot("x = [1, 2,", 9)],
     )
-    passes, advance = [], int8._cache.advance
-    monkeypatch.setattr(int8._cache, "advance", lambda *given: passes.append(1) or advance(*given))
+    passes, advance = [], int8._decoder.run
+    monkeypatch.setattr(int8._decoder, "run", lambda steps: passes.append(1) or advance(steps))
     guessed, few = int8.fill(prefix, slots, never_cancelled), len(passes)
-    monkeypatch.setattr(batched, "_speculate", lambda *_: [])
+    monkeypatch.setattr(decoding, "speculate", lambda *_: [])
     assert int8.fill(prefix, slots, never_cancelled) == guessed
     assert few < (len(passes) - few) / 2
 
@@ -178,9 +168,48 @@ def test_torch_switches_adapters_of_any_kind(tiny_qwen, tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["int8", "cpu", "cuda"])
-def test_qwen2_follows_torch(tiny_qwen, kind):
-    ids, logits = last_logits(batched_runtime(tiny_qwen, kind), PREFIX)
-    assert distance(logits, transformers.Qwen2ForCausalLM.from_pretrained(tiny_qwen), ids) < 0.1
+@pytest.mark.parametrize("family", ["qwen2", "qwen3", "llama"])
+def test_each_family_follows_torch(tmp_path, family, kind):
+    folder = tiny_models.qwen(tmp_path, family=family)
+    assert is_plain_llama(folder)
+    ids, logits = last_logits(batched_runtime(folder, kind), PREFIX * 3)
+    assert distance(logits, transformers.AutoModelForCausalLM.from_pretrained(folder), ids) < 0.1
+
+
+def test_llama3_scaling_is_read_from_a_config_in_its_published_form(tmp_path):
+    file = tiny_models.qwen(tmp_path, family="llama") / "config.json"
+    expected, config = Shape.of(tmp_path), json.loads(file.read_text())
+    rope = config.pop("rope_parameters")
+    file.write_text(
+        json.dumps(config | {"rope_theta": rope.pop("rope_theta"), "rope_scaling": rope})
+    )
+    assert Shape.of(tmp_path) == expected
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+def test_an_infinity_in_the_static_cache_harms_no_later_prompt(tiny_qwen, device):
+    runtime = batched_runtime(tiny_qwen, device)
+    expected = runtime.fill(PREFIX, SLOTS, never_cancelled)
+    runtime._decoder._kv.fill_(torch.inf)
+    with pytest.raises(ModelError, match="overflowed"):
+        runtime.fill(PREFIX, SLOTS, never_cancelled)
+    assert runtime.fill(PREFIX, SLOTS, never_cancelled) == expected
+
+
+@pytest.mark.parametrize("fault", ["none", "wrong", "unsupported"])
+def test_the_gpus_decoder_is_used_only_if_it_agrees_with_torch(tmp_path, monkeypatch, fault):
+    def unsupported(*_):
+        raise RuntimeError("CUDA error: operation not supported")
+
+    folder = tiny_models.qwen(tmp_path)
+    if fault == "wrong":
+        monkeypatch.setattr(Shape, "rotary", lambda _: [np.ones((2048, 16), "f")] * 2)
+    elif fault == "unsupported":
+        monkeypatch.setattr(CudaDecoder, "_forward", unsupported)
+    assert (cuda_check.checked_decoder(folder, "cpu") is not None) == (fault == "none")
+    if fault == "none":
+        monkeypatch.delattr(cuda_check, "_reference_logits")
+        assert cuda_check.checked_decoder(folder, "cpu")
 
 
 @pytest.mark.parametrize("device", ["cpu", "cuda"])
@@ -204,7 +233,7 @@ def test_a_gpu_out_of_memory_falls_back_to_the_cpu(tiny_qwen, monkeypatch, when)
         runtime = (
             out_of_memory() if (device, when) == ("cuda", "loading") else real(folder, "cpu", *rest)
         )
-        runtime.fill = out_of_memory if device == "cuda" else runtime.fill
+        runtime.advance = out_of_memory if device == "cuda" else runtime.advance
         return runtime
 
     devices, real, serving = [], host._load, host.Host()

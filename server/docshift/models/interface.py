@@ -10,7 +10,7 @@ CancelCheck = Callable[[], None]
 
 
 # Increase this when a runtime's output changes. It invalidates converted models and cached answers.
-RUNTIME_VERSION = 2
+RUNTIME_VERSION = 3
 EMBEDDED_TOKENS = 64  # A language model embeds only this many tokens of a text.
 TEMPERATURE = 0.6  # for sampling, which a slot asks for by having a seed
 DOUBT = "\ue000"  # a private-use character
@@ -41,6 +41,16 @@ class Slot:
         return bool(re.search(self.stop, text))
 
 
+@dataclass(frozen=True, eq=False)
+class Request:
+    """One call of `fill`, as a local runtime sees it."""
+
+    prefix: str
+    slots: Sequence[Slot]
+    caller: str = ""  # A caller's next prompt often continues its last.
+    background: bool = False
+
+
 @dataclass
 class Usage:
     """The work that the batched runtime has done since its model was loaded."""
@@ -49,6 +59,12 @@ class Usage:
     written: int = 0  # tokens of answers
     reading_seconds: float = 0.0
     writing_seconds: float = 0.0
+
+    def add_pass(self, seconds: float, read: int, tokens: int) -> None:
+        """Count a pass over some tokens, of which `read` were a prompt's. They share its time."""
+        self.read += read
+        self.reading_seconds += seconds * read / tokens
+        self.writing_seconds += seconds * (1 - read / tokens)
 
 
 class Model(Protocol):

@@ -40,7 +40,7 @@ def main() -> None:
             fields = {"at": listener.address, "key": key.hex(), "pid": os.getpid()}
             scratch.write_text(json.dumps(fields))
         threading.Thread(target=_accept, args=(listener, host), daemon=True).start()
-        while host.lock.busy or time.monotonic() - host.last_used < idle:
+        while host.scheduler.busy or time.monotonic() - host.last_used < idle:
             time.sleep(min(idle / 4, 30))
         address.unlink(missing_ok=True)
 

@@ -78,10 +78,15 @@ class LocalModel:
         for asked, answers in list(self._prefetched):
             if asked == (self.identity, request):
                 return answers
-        answers = self._call("fill", request, check)
+        caller = f"{os.getpid()} {threading.get_ident()}"
+        answers = self._call("fill", request | {"caller": caller}, check)
         if self._prefetching:
             self._prefetched.append(((self.identity, request), answers))
         return answers
+
+    def lanes(self, check: CancelCheck) -> int:
+        """Load the model, and give how many calls of `fill` it serves at once."""
+        return int(self._call("lanes", {}, check)[0])
 
     def adapted(self, adapter: Path) -> "LocalModel":
         other = copy(self)

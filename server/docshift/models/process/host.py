@@ -16,9 +16,9 @@ import numpy as np
 
 from docshift.errors import Cancelled, describe, is_out_of_gpu_memory
 from docshift.extras import MissingTorch, require_torch
-from docshift.models.interface import CancelCheck, Slot, Usage
+from docshift.models.interface import CancelCheck, Request, Slot, Usage
 from docshift.models.process.address import receive, send
-from docshift.models.process.priority_lock import PriorityLock
+from docshift.models.process.scheduler import Scheduler
 from docshift.models.runtimes.batched import BatchedRuntime
 from docshift.models.runtimes.lora import is_plain_lora
 from docshift.models.runtimes.onnx.decoder import Int8Decoder, is_converted
@@ -36,11 +36,11 @@ _LARGE_WEIGHTS = 10**9  # bytes. Smaller models are converted in seconds.
 
 
 class Host:
-    """Holds one base model and one encoder, and serves one request at a time."""
+    """Holds one base model and one encoder. Requests for the same model share its passes."""
 
     def __init__(self) -> None:
         self.last_used = time.monotonic()
-        self.lock = PriorityLock()
+        self.scheduler = Scheduler()
         self._model: tuple[object, Runtime] | None = None
         self._last_loaded: Path | None = None  # a model's folder
         self._adapter: object = None  # the one in use, and when it last changed
@@ -57,10 +57,13 @@ class Host:
             try:
                 if "model" in request and self._awaits_long_conversion(request["model"]):
                     send(connection, {"converting": True})
-                work = {"fill": self._fill, "embed": self._embed, "usage": self._usage}[
-                    request["call"]
-                ]
-                reply: dict[str, Any] = {"result": work(request, check)}
+                calls: dict[str, Callable[[dict[str, Any], CancelCheck], list[Any]]] = {
+                    "fill": self._fill,
+                    "embed": self._embed,
+                    "lanes": self._lanes,
+                    "usage": self._usage,
+                }
+                reply: dict[str, Any] = {"result": calls[request["call"]](request, check)}
             except Cancelled:
                 raise
             except MissingTorch as error:
@@ -97,21 +100,32 @@ class Host:
         )
 
     def _fill(self, request: dict[str, Any], check: CancelCheck) -> list[str]:
-        prefix, slots = request["prefix"], [Slot(**slot) for slot in request["slots"]]
+        def step(batch: list[Request], check: CancelCheck) -> dict[Request, list[str]]:
+            return self.using(request["model"], lambda model: model.advance(batch, check))
 
-        def work(check: CancelCheck) -> list[str]:
-            return self.using(
-                request["model"], lambda model: model.fill(prefix, slots, check) if slots else []
-            )
+        slots, background = [Slot(**slot) for slot in request["slots"]], request["background"]
+        if not slots:
+            self._lanes(request, check)
+            return []
+        asked = Request(request["prefix"], slots, request["caller"], background)
+        return self.scheduler.run(asked, step, check, request["model"], background)
 
-        return self.lock.run(work, check, request["background"])
+    def _lanes(self, request: dict[str, Any], check: CancelCheck) -> list[int]:
+        """Load a model, and give how many requests it can serve at once."""
+        lanes = partial(self.using, request["model"], lambda model: model.lanes)
+        return [self._alone(lanes, request, check)]
+
+    def _alone(self, work: Callable[[], T], request: dict[str, Any], check: CancelCheck) -> T:
+        return self.scheduler.run(
+            work, lambda *_: {work: work()}, check, work, request["background"]
+        )
 
     def _usage(self, *_: object) -> list[float]:
         runtime = self._model and self._model[1]
         return list(astuple(runtime.usage if isinstance(runtime, BatchedRuntime) else Usage()))
 
     def _embed(self, request: dict[str, Any], check: CancelCheck) -> list[str]:
-        def work(text: str, _: CancelCheck) -> str:
+        def work(text: str) -> str:
             if "model" in request:
                 vector = self.using(request["model"], lambda model: model.embed(text))
             else:
@@ -120,8 +134,7 @@ class Host:
                 vector = self._encoder.embed(text)
             return np.asarray(vector / np.linalg.norm(vector), np.float32).tobytes().hex()
 
-        background = request["background"]
-        return [self.lock.run(partial(work, t), check, background) for t in request["texts"]]
+        return [self._alone(partial(work, text), request, check) for text in request["texts"]]
 
     def _runtime(self, wanted: dict[str, Any]) -> "Runtime":
         adapter = Path(wanted["adapter"]) if wanted["adapter"] else None
@@ -143,16 +156,17 @@ class Host:
 
 def _load(folder: Path, device: str, threads: int, prefer_fast: bool) -> "Runtime":
     """Import torch only where it is needed: it would double the process's memory."""
-    if not prefer_fast or device == "mps" or not is_plain_llama(folder):
-        require_torch("this kind of model" if prefer_fast else "an adapter other than plain LoRA")
-        from docshift.models.runtimes.transformers import TorchRuntime
+    if prefer_fast and device != "mps" and is_plain_llama(folder):
+        if device == "cpu":
+            return BatchedRuntime(folder, Int8Decoder(folder, Shape.of(folder), threads))
+        from docshift.models.runtimes.cuda_check import checked_decoder
 
-        return TorchRuntime.load(folder, device, threads)
-    if device == "cpu":
-        return BatchedRuntime(folder, Int8Decoder(folder, Shape.of(folder), threads))
-    from docshift.models.runtimes.cuda import CudaDecoder
+        if decoder := checked_decoder(folder, device):
+            return BatchedRuntime(folder, decoder)
+    require_torch("this kind of model" if prefer_fast else "an adapter other than plain LoRA")
+    from docshift.models.runtimes.transformers import TorchRuntime
 
-    return BatchedRuntime(folder, CudaDecoder(folder, Shape.of(folder), device))
+    return TorchRuntime.load(folder, device, threads)
 
 
 def _free_gpu_memory(device: str) -> None:

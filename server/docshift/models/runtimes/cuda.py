@@ -4,7 +4,7 @@ A small model waits on kernel launches rather than on arithmetic, and a graph is
 any other device the same passes run eagerly.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -12,23 +12,27 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from docshift.models.runtimes.kv_cache import Step, per_step
 from docshift.models.runtimes.lora import Lora
 from docshift.models.runtimes.precision import precision
 from docshift.models.runtimes.weights import LINEAR_LAYERS, Shape, Weights, projections
 
 _MIN_ROWS = 16
 _MIN_SPAN = 1024  # cache positions that a pass covers, including masked ones
+_CACHE_BYTES = 2**30
+_MOST_LANES = 8
 _NORMS = ("input_layernorm", "post_attention_layernorm")
 
 Pass = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
 
 
 class CudaDecoder:
-    chunk = 511  # `prefill` may add one more token, which makes 512.
+    chunk = 480  # With the cues, a step then has up to 512 tokens.
     tokens_per_pass = 12
 
     def __init__(self, folder: Path, shape: Shape, device: str) -> None:
         self._shape, self._device, self._dtype = shape, device, precision(device)
+        self.lanes = shape.lanes(_CACHE_BYTES, _MOST_LANES)
         weights, layers = Weights(folder), range(shape.layers)
         self._embeddings = self._tensor(weights["model.embed_tokens.weight"])
         tied = weights.head == "model.embed_tokens"
@@ -39,11 +43,14 @@ class CudaDecoder:
             key: [self._tensor(t) for t in weights.stacked(projections(*key)) if t is not None]
             for key in ((layer, linear) for layer in layers for linear in LINEAR_LAYERS)
         }
+        normed = layers if shape.normed_heads else ()
+        self._head_norms = [self._tensor(weights.head_norms(layer, shape)) for layer in normed]
         cos, sin = shape.rotary()
         self._cos, self._sin = map(self._tensor, (np.hstack([cos, cos]), np.hstack([-sin, sin])))
-        self._kv = self._embeddings.new_zeros(shape.layers, 2, shape.kv_heads, 0, shape.head_size)
+        sizes = shape.layers, self.lanes, 0, 2 * shape.kv_heads, shape.head_size
+        self._kv = self._embeddings.new_zeros(sizes)
         self._lora: dict[tuple[int, str], list[torch.Tensor]] = {}
-        self._passes: dict[tuple[int, int], Pass] = {}
+        self._passes: dict[torch.Size, Pass] = {}
 
     def adapt(self, lora: Lora) -> None:
         """Overwrite the previous adapter in place if the shapes match, so the graphs stay valid."""
@@ -57,43 +64,78 @@ class CudaDecoder:
             for tensor, matrix in zip(static, lora.get(key, (0.0, 0.0)), strict=True):
                 tensor.copy_(torch.as_tensor(matrix))
 
+    def copy(self, source: int, target: int, tokens: slice) -> None:
+        self._kv[:, target, tokens] = self._kv[:, source, tokens]
+
     @torch.no_grad()
-    def run(self, ids: np.ndarray, visible: np.ndarray, rows: list[int]) -> list[np.ndarray]:
-        count, total = visible.shape
-        size = _power_of_two(max(count, _MIN_ROWS))
-        span = _power_of_two(max(total - count + size, _MIN_SPAN))
+    def run(self, steps: Sequence[Step]) -> list[np.ndarray]:
+        """Short steps share a pass. A long one has its own, as the others would be padded to it."""
+        short = [step for step in steps if len(step.ids) <= _MIN_ROWS]
+        groups = [[step] for step in steps if len(step.ids) > _MIN_ROWS] + [short] * bool(short)
+        hidden = torch.cat([self._pass(group) for group in groups])
+        ordered = [step for group in groups for step in group]
+        logits = per_step((hidden @ self._head.T).float().cpu().numpy(), ordered)
+        by_lane = {step.lane: each for step, each in zip(ordered, logits, strict=True)}
+        return [by_lane[step.lane] for step in steps]
+
+    @torch.no_grad()
+    def states(self, step: Step) -> np.ndarray:
+        return self._pass([step]).float().cpu().numpy()
+
+    def _pass(self, steps: Sequence[Step]) -> torch.Tensor:
+        """Give the hidden states at the steps' rows. Padding lets a few graphs serve all sizes."""
+        size = _power_of_two(max(_MIN_ROWS, *(len(step.ids) for step in steps)))
+        cached = [step.visible.shape[1] - len(step.ids) for step in steps]
+        span = _power_of_two(max(max(cached) + size, _MIN_SPAN))
         # Padding rows attend only to the first token. Later tokens overwrite their entries.
-        tokens, mask = np.zeros((3, size), np.int64), np.zeros((size, span), bool)
-        mask[:count, :total], mask[count:, 0] = visible, True
-        tokens[0, :count] = ids
-        tokens[1:] = mask.sum(axis=1) - 1, total - count + np.arange(size)
-        inputs = [torch.from_numpy(each).to(self._device) for each in (tokens, mask)]
+        tokens = np.zeros((4, len(steps), size), np.int64)
+        mask = np.zeros((len(steps), size, span), bool)
+        mask[:, :, 0] = True
+        for number, step in enumerate(steps):
+            count, total = step.visible.shape
+            mask[number, :count, :total] = step.visible
+            tokens[:2, number, :count] = step.ids, step.positions
+            tokens[2, number], tokens[3, number] = cached[number] + np.arange(size), step.lane
+        padded = np.arange(_power_of_two(len(steps))) % len(
+            steps
+        )  # A repeated step changes nothing.
+        inputs = [
+            torch.from_numpy(each).to(self._device) for each in (tokens[:, padded], mask[padded])
+        ]
         self._reserve(span)
-        if (size, span) not in self._passes:
+        if (key := inputs[1].shape) not in self._passes:
             eager = self._device != "cuda"
-            self._passes[size, span] = (
-                self._forward if eager else _capture_graph(self._forward, inputs)
-            )
-        hidden = self._passes[size, span](*inputs)[:count]
-        return [each.float().cpu().numpy() for each in (hidden[rows] @ self._head.T, hidden)]
+            self._passes[key] = self._forward if eager else _capture_graph(self._forward, inputs)
+        rows = [number * size + row for number, step in enumerate(steps) for row in step.rows]
+        return self._passes[key](*inputs)[torch.tensor(rows, dtype=torch.int64)]
 
     def _forward(self, tokens: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
-        shape, (ids, positions, places) = self._shape, tokens
-        group, rotary_heads = shape.heads // shape.kv_heads, shape.heads + shape.kv_heads
-        hidden, cos, sin = self._embeddings[ids], self._cos[positions], self._sin[positions]
+        shape, (ids, positions, places, lanes) = self._shape, tokens.flatten(1)
+        (count, size, span), group = mask.shape, shape.heads // shape.kv_heads
+        hidden, cos, sin = (
+            self._embeddings[ids],
+            self._cos[positions, None],
+            self._sin[positions, None],
+        )
         # Query heads that share a KV head are stacked as extra rows, so the mask repeats.
-        bias = torch.where(mask, 0.0, -torch.inf).to(self._dtype).repeat(group, 1)
-        for layer, kv in enumerate(self._kv[:, :, :, : mask.shape[1]]):
+        bias = torch.where(mask, 0.0, -torch.inf).to(self._dtype).repeat(1, group, 1)[:, None]
+        # A masked entry has a weight of 0, but 0 times an old prompt's infinity would be NaN.
+        stale = ~mask.any(dim=1)[:, :, None, None]
+        for layer, kv in enumerate(self._kv[:, :, :span]):
             linear = partial(self._linear, layer)
-            packed = linear("qkv", self._norm(hidden, 2 * layer))
-            heads = packed.view(len(ids), -1, shape.head_size).transpose(0, 1)
-            pair = heads[:rotary_heads]
-            pair.copy_(torch.addcmul(pair * cos, pair.roll(shape.head_size // 2, -1), sin))
-            kv.index_copy_(2, places, torch.unflatten(heads[shape.heads :], 0, (2, -1)))
-            queries = heads[: shape.heads].reshape(1, shape.kv_heads, -1, shape.head_size)
-            attended = functional.scaled_dot_product_attention(queries, kv[:1], kv[1:], bias)
-            attended = attended.reshape(shape.heads, len(ids), -1).transpose(0, 1).flatten(1)
-            hidden = hidden + linear("out", attended)
+            heads = linear("qkv", self._norm(hidden, 2 * layer)).view(len(ids), -1, shape.head_size)
+            pair = normed = heads[:, : shape.heads + shape.kv_heads]
+            if shape.normed_heads:
+                normed = functional.rms_norm(pair, [shape.head_size], eps=shape.epsilon)
+                normed = normed * self._head_norms[layer]
+            torch.addcmul(normed * cos, normed.roll(shape.head_size // 2, -1), sin, out=pair)
+            kv[lanes, places] = heads[:, shape.heads :]
+            keys, values = kv[lanes[::size]].masked_fill_(stale, 0).transpose(1, 2).chunk(2, dim=1)
+            queries = heads[:, : shape.heads].view(count, size, shape.heads, -1).transpose(1, 2)
+            queries = queries.reshape(count, shape.kv_heads, group * size, -1)
+            attended = functional.scaled_dot_product_attention(queries, keys, values, bias)
+            attended = torch.unflatten(attended, 2, (group, size)).permute(0, 3, 1, 2, 4)
+            hidden = hidden + linear("out", attended.reshape(len(ids), -1))
             normed = self._norm(hidden, 2 * layer + 1)
             gated = functional.silu(linear("gate", normed)) * linear("up", normed)
             hidden = hidden + linear("down", gated)
@@ -111,9 +153,9 @@ class CudaDecoder:
         )
 
     def _reserve(self, span: int) -> None:
-        if (more := span - self._kv.shape[3]) > 0:
+        if (more := span - self._kv.shape[2]) > 0:
             self._passes.clear()  # The graphs point into the old KV cache.
-            self._kv = functional.pad(self._kv, (0, 0, 0, more))
+            self._kv = functional.pad(self._kv, (0, 0, 0, 0, 0, more))
 
     def _tensor(self, array: np.ndarray) -> torch.Tensor:
         return torch.from_numpy(array).to(self._device, self._dtype, copy=True)

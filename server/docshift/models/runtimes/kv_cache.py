@@ -1,31 +1,49 @@
-"""A decoder's KV cache, holding one shared prefix and a branch for each slot."""
+"""What a decoder's KV cache holds: in each lane, one prefix and a branch for each slot."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
-from docshift.models.interface import CancelCheck
 from docshift.models.runtimes.lora import Lora
 
-_SHARED = -1  # the branch of a prefix token
+SHARED = -1  # the branch of a prefix token
 _DROPPED = -2
 
 
+@dataclass(frozen=True)
+class Step:
+    """The new tokens of one lane in a pass."""
+
+    lane: int
+    ids: np.ndarray
+    # The attention mask: a row for each new token, and a column for each cached token and then
+    # each new one.
+    visible: np.ndarray
+    rows: list[int]  # the new tokens whose outputs are wanted
+
+    @property
+    def positions(self) -> np.ndarray:
+        return np.asarray(self.visible.sum(axis=1, dtype=np.int64) - 1)
+
+
 class Decoder(Protocol):
+    lanes: int  # how many prompts it can hold, each with a KV cache of its own
     chunk: int  # prompt tokens between checks for cancellation
     tokens_per_pass: int  # A pass over this many tokens costs little more than a pass over one.
 
     def adapt(self, lora: Lora) -> None:
         """Apply this adapter from now on, and no other."""
 
-    def run(self, ids: np.ndarray, visible: np.ndarray, rows: list[int]) -> list[np.ndarray]:
-        """Run one pass over new tokens, and add them to the KV cache.
+    def copy(self, source: int, target: int, tokens: slice) -> None:
+        """Copy a part of one lane's KV cache to another's."""
 
-        `visible` is the attention mask: a row for each new token, and a column for each cached
-        token and then each new one. A token's position is the number of other tokens that it
-        attends to. Give the logits at `rows`, and the last hidden states of all the new tokens.
-        """
+    def run(self, steps: Sequence[Step]) -> list[np.ndarray]:
+        """Run a pass, and add its tokens to their lanes. Give the logits at each step's rows."""
+
+    def states(self, step: Step) -> np.ndarray:
+        """Run a pass, and give the last hidden states at the step's rows."""
 
 
 def common_start(first: Sequence[int], second: Sequence[int]) -> int:
@@ -33,54 +51,38 @@ def common_start(first: Sequence[int], second: Sequence[int]) -> int:
     return next((n for n, (a, b) in pairs if a != b), min(len(first), len(second)))
 
 
+def per_step(outputs: np.ndarray, steps: Sequence[Step]) -> list[np.ndarray]:
+    """Split the outputs at the rows of a whole pass."""
+    return np.split(outputs, np.cumsum([len(step.rows) for step in steps]))[:-1]
+
+
 class BranchingCache:
-    """A token attends to the prefix and to its own branch."""
+    """The record of one lane. A token attends to the prefix and to its own branch."""
 
-    def __init__(self, decoder: Decoder) -> None:
-        self._decoder = decoder
-        self._prefix: list[int] = []
-        self._branches = np.empty(0, np.int64)  # the branch of each cached token
+    def __init__(self, lane: int) -> None:
+        self.lane = lane
+        self.reset([])
 
-    def prefill(self, tokens: list[int], check: CancelCheck) -> None:
-        """Cache exactly this prefix, reusing the start that it shares with the previous one."""
-        kept, size = common_start(self._prefix, tokens), self._decoder.chunk
-        # Never prefill a single token. That uses other kernels, which round differently, so the
-        # result would depend on earlier prompts.
-        self.keep(max(kept - (len(tokens) - kept == 1), 0))
-        while rest := tokens[len(self._prefix) :]:
-            check()
-            chunk = rest if len(rest) <= size + 1 else rest[:size]
-            self._run({_SHARED: chunk}, [len(chunk) - 1])
-            self._prefix += chunk
+    def reset(self, prefix: list[int]) -> None:
+        """Record that the lane holds this prefix, and nothing else of use."""
+        self.prefix = list(prefix)
+        self._branches = np.full(len(prefix), SHARED)  # the branch of each cached token
 
-    def states(self, tokens: list[int]) -> np.ndarray:
-        """Give the last layer's output for each token of a text on its own."""
-        self.keep(0)
-        return self._run({_SHARED: tokens}, [0])[1]
-
-    def advance(self, tokens: Mapping[int, list[int]], wanted: Sequence[int]) -> list[np.ndarray]:
-        """Grow some branches in one pass. Give the logits after each one's last `wanted` tokens."""
-        ends = np.cumsum([len(each) for each in tokens.values()])
-        rows = [row for end, n in zip(ends, wanted, strict=True) for row in range(end - n, end)]
-        return np.split(self._run(tokens, rows)[0], np.cumsum(wanted)[:-1])
+    def extend(self, tokens: Mapping[int, list[int]], rows: list[int]) -> Step:
+        """Record new tokens for some branches, and give the step that computes them."""
+        new = np.repeat(list(tokens), [len(each) for each in tokens.values()])
+        self.prefix += tokens.get(SHARED, [])
+        branches = self._branches = np.concatenate([self._branches, new])
+        places = np.arange(len(branches))
+        visible = (branches == new[:, None]) | (branches == SHARED)
+        visible &= places <= places[-len(new) :, None]
+        ids = np.array([token for each in tokens.values() for token in each], np.int64)
+        return Step(self.lane, ids, visible, rows)
 
     def drop(self, branch: int, count: int) -> None:
         """Remove a branch's last tokens."""
-        if count:
+        if count and branch == SHARED:
+            self.reset(self.prefix[:-count])
+        elif count:
             self._branches[np.flatnonzero(self._branches == branch)[-count:]] = _DROPPED
             self._branches = self._branches[: np.flatnonzero(self._branches != _DROPPED)[-1] + 1]
-
-    def keep(self, count: int) -> None:
-        """Forget all but the prefix's first tokens."""
-        self._prefix, self._branches = self._prefix[:count], self._branches[:count]
-
-    def _run(self, tokens: Mapping[int, list[int]], rows: list[int]) -> list[np.ndarray]:
-        new = np.repeat(list(tokens), [len(each) for each in tokens.values()])
-        branches = np.concatenate([self._branches, new])
-        places = np.arange(len(branches))
-        visible = (branches == new[:, None]) | (branches == _SHARED)
-        visible &= places <= places[-len(new) :, None]
-        ids = np.concatenate(list(tokens.values()), dtype=np.int64)
-        results = self._decoder.run(ids, visible, rows)
-        self._branches = branches
-        return results

@@ -9,18 +9,22 @@ from typing import Any
 import numpy as np
 import torch
 
-from docshift.models.interface import EMBEDDED_TOKENS, TEMPERATURE, CancelCheck, Slot
+from docshift.models.interface import EMBEDDED_TOKENS, TEMPERATURE, CancelCheck, Request, Slot
 from docshift.models.runtimes.penalties import choose_token
 from docshift.models.runtimes.precision import precision
 from docshift.models.runtimes.pretrained import load_pretrained
+from docshift.models.runtimes.tokens import ANCHOR, decode_after
 
 _BATCH = 8
 
 
 class TorchRuntime:
+    lanes = 1
+
     def __init__(self, model: Any, tokenizer: Any) -> None:
         self._model, self._tokenizer = model, tokenizer
         self._causal = not model.config.is_encoder_decoder
+        self._anchor = tokenizer.encode(ANCHOR, add_special_tokens=False) if self._causal else []
         positions = getattr(model.config.get_text_config(), "max_position_embeddings", None)
         self._context: int = min(positions or 8192, tokenizer.model_max_length)
 
@@ -42,6 +46,9 @@ class TorchRuntime:
         alike = (list(group) for _, group in groupby(slots, lambda slot: slot.seed is None))
         batches = (each[n : n + _BATCH] for each in alike for n in range(0, len(each), _BATCH))
         return [text for batch in batches for text in self._generate(prefix, batch, check)]
+
+    def advance(self, requests: Sequence[Request], check: CancelCheck) -> dict[Request, list[str]]:
+        return {requests[0]: self.fill(requests[0].prefix, requests[0].slots, check)}
 
     @torch.inference_mode()
     def embed(self, text: str) -> np.ndarray:
@@ -70,7 +77,7 @@ class TorchRuntime:
             for row, tokens in enumerate(sequences[:, start:].tolist()):
                 if not done[row]:
                     slot, ended = slots[row], tokens[-1] in ends
-                    text = self._tokenizer.decode(tokens, skip_special_tokens=True)
+                    text = self._decode(tokens)
                     texts[row] = text + slot.ending * ended
                     done[row] = ended or slot.is_finished(text) or len(tokens) >= slot.max_tokens
             return torch.tensor(done, device=sequences.device)
@@ -101,5 +108,8 @@ class TorchRuntime:
         return texts
 
     def _decode_with(self, tokens: list[int], ends: list[int], token: int) -> str:
-        text = self._tokenizer.decode([*tokens, token], skip_special_tokens=True)
-        return str(text) + "\n" * (token in ends)
+        return self._decode([*tokens, token]) + "\n" * (token in ends)
+
+    def _decode(self, tokens: list[int]) -> str:
+        decode = partial(self._tokenizer.decode, skip_special_tokens=True)
+        return decode_after(self._anchor, tokens, decode)

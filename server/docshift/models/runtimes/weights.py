@@ -1,7 +1,8 @@
-"""A Llama or Qwen2 model's sizes, and its tensors as NumPy arrays."""
+"""A Llama or Qwen model's sizes, and its tensors as NumPy arrays."""
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16)
 import numpy as np
@@ -9,6 +10,7 @@ from safetensors import safe_open
 
 from docshift.models.files import read_json
 
+_USUAL_TOKENS = 1280  # nearly any doc's prompt and answers
 # The linear layers of a decoder layer, each with the projections that are fused into it.
 LINEAR_LAYERS = {
     "qkv": ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
@@ -21,17 +23,23 @@ LINEAR_LAYERS = {
 
 def is_plain_llama(folder: Path) -> bool:
     config = read_json(folder / "config.json")
-    rope = config.get("rope_parameters") or config.get("rope_scaling") or {}
     return (
-        config.get("model_type") in ("llama", "qwen2")
+        config.get("model_type") in ("llama", "qwen2", "qwen3")
         and config.get("hidden_act") == "silu"
-        and rope.get("rope_type", rope.get("type", "default")) == "default"
+        and _rope(config)["rope_type"] in ("default", "llama3")
         and not config.get("use_sliding_window")
         and not config.get("quantization_config")
         and Shape.of(folder).head_size % 16 == 0  # as the attention kernel needs
         and (folder / "tokenizer.json").exists()
         and any(folder.glob("model*.safetensors"))
     )
+
+
+def _rope(config: dict[str, Any]) -> dict[str, Any]:
+    """Give the rotary embedding's parameters, which older configs keep under other keys."""
+    given = config.get("rope_parameters") or config.get("rope_scaling") or {}
+    theta = config.get("rope_theta", 10_000)
+    return {"rope_type": given.get("type", "default"), "rope_theta": theta, **given}
 
 
 @dataclass(frozen=True)
@@ -43,8 +51,9 @@ class Shape:
     kv_heads: int
     head_size: int
     context: int
-    theta: float
+    rope: dict[str, Any]
     epsilon: float
+    normed_heads: bool  # whether each head of the queries and keys is normalized, as in Qwen3
 
     @classmethod
     def of(cls, folder: Path) -> "Shape":
@@ -58,8 +67,9 @@ class Shape:
             config.get("num_key_value_heads") or heads,
             config.get("head_dim") or config["hidden_size"] // heads,
             min(config["max_position_embeddings"], 8192),
-            float((config.get("rope_parameters") or config).get("rope_theta", 10_000)),
+            _rope(config),
             config["rms_norm_eps"],
+            config["model_type"] == "qwen3",
         )
 
     def sizes(self, linear: str) -> tuple[int, list[int]]:
@@ -73,9 +83,22 @@ class Shape:
             "down": (self.intermediate_size, [self.width]),
         }[linear]
 
+    def lanes(self, memory: int, most: int) -> int:
+        """Give how many usual prompts have a 16-bit KV cache that fits in some bytes."""
+        per_token = 2 * 2 * self.layers * self.kv_heads * self.head_size
+        return min(max(memory // (per_token * _USUAL_TOKENS), 1), most)
+
     def rotary(self) -> list[np.ndarray]:
         """Give the cosines and the sines of each position's angles."""
-        frequencies = self.theta ** -(np.arange(0, self.head_size, 2) / self.head_size)
+        rope = self.rope
+        frequencies = float(rope["rope_theta"]) ** -(
+            np.arange(0, self.head_size, 2) / self.head_size
+        )
+        if rope["rope_type"] == "llama3":
+            # A wave that turns few times in the original context is slowed by `factor`.
+            turns = frequencies * rope["original_max_position_embeddings"] / (2 * np.pi)
+            bounds = rope["low_freq_factor"], rope["high_freq_factor"]
+            frequencies *= np.interp(turns, bounds, (1 / rope["factor"], 1))
         angles = np.outer(np.arange(self.context), frequencies)
         return [function(angles).astype(np.float32) for function in (np.cos, np.sin)]
 
@@ -97,6 +120,11 @@ class Weights:
 
     def __getitem__(self, name: str) -> np.ndarray:
         return np.asarray(self._files[name].get_tensor(name), np.float32)
+
+    def head_norms(self, layer: int, shape: Shape) -> np.ndarray:
+        """Give the norm's weights for each head of the queries, and then of the keys."""
+        norms = [self[f"model.layers.{layer}.self_attn.{part}_norm.weight"] for part in "qk"]
+        return np.repeat(norms, [shape.heads, shape.kv_heads], axis=0)
 
     def stacked(self, names: list[str]) -> tuple[np.ndarray, np.ndarray | None]:
         """Fuse projections of the same input into one matrix. Give it, and its bias if any."""

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -9,14 +10,18 @@ import numpy as np
 
 from docshift.atomic import replacing
 from docshift.cache import cache_folder, digest
+from docshift.models.files import stamps
 from docshift.models.interface import RUNTIME_VERSION
+from docshift.models.runtimes.kv_cache import Step, per_step
 from docshift.models.runtimes.lora import Lora, adapted_layers
-from docshift.models.runtimes.onnx.session import open_session
+from docshift.models.runtimes.onnx.session import CACHE_TYPE, open_session
 from docshift.models.runtimes.weights import LINEAR_LAYERS, Shape, Weights
 
 _KEPT_CONVERSIONS = 3
-_GROWTH = 512  # tokens
-_MASKED = np.float32(-1e30)
+_GROWTH = 128  # tokens
+_CACHE_BYTES = 512 * 2**20
+_MOST_LANES = 4  # An idle lane still costs a little in each pass.
+_MASKED = CACHE_TYPE(-np.inf)
 
 
 class Int8Decoder:
@@ -27,12 +32,14 @@ class Int8Decoder:
 
     def __init__(self, folder: Path, shape: Shape, threads: int) -> None:
         self._folder, self._shape, self._threads = folder, shape, threads
+        self.lanes = _lanes(shape)
         self._open(adapted_layers(shape.layers))
         self.adapt({})
 
     def adapt(self, lora: Lora) -> None:
         if any(layer not in self._adaptable for layer, _ in lora):
             self._open(range(self._shape.layers))
+        self._adapted = bool(lora)
         self._bound = []  # The binding holds only pointers, so keep the arrays alive.
         for layer in self._adaptable:
             for linear in LINEAR_LAYERS:
@@ -42,23 +49,69 @@ class Int8Decoder:
                     self._binding.bind_cpu_input(f"lora.{layer}.{linear}.{number}", matrix)
                     self._bound.append(matrix)
 
-    def run(self, ids: np.ndarray, visible: np.ndarray, rows: list[int]) -> list[np.ndarray]:
-        total = visible.shape[1]
-        self._reserve(total)
-        inputs = {
-            "ids": ids[None],
-            "positions": visible.sum(axis=1, dtype=np.int64)[None] - 1,
-            "mask": np.where(visible, np.float32(0), _MASKED)[None, None],
-            "keep": np.array(rows, np.int64),
-            "last": np.array([total - 1], np.int32),
-            "total": np.array(total, np.int32),
+    def copy(self, source: int, target: int, tokens: slice) -> None:
+        self._reserve(target, tokens.stop)[..., tokens, :] = self._kv[source][..., tokens, :]
+
+    def run(self, steps: Sequence[Step]) -> list[np.ndarray]:
+        return per_step(self._pass(steps)[0], steps)
+
+    def states(self, step: Step) -> np.ndarray:
+        return self._pass([step])[1][: len(step.rows)]
+
+    def _pass(self, steps: Sequence[Step]) -> list[np.ndarray]:
+        """Give the logits and the hidden states at the steps' rows, and then at any padding.
+
+        A float product of one row uses other kernels, which round differently. Lone rows are
+        doubled, so that a token's result does not depend on what shares its pass.
+        """
+        first_rows = np.cumsum([0, *(len(step.ids) for step in steps)])
+        inputs, places = self._attention_inputs(steps, first_rows)
+        keep = [
+            first + row for step, first in zip(steps, first_rows, strict=False) for row in step.rows
+        ]
+        least = 2 if self._adapted else 1  # Outside attention, only LoRA multiplies floats by row.
+        count = max(first_rows[-1], least)
+        inputs |= {
+            "ids": np.resize(np.concatenate([step.ids for step in steps]), (1, count)),
+            "positions": np.resize(np.concatenate([step.positions for step in steps]), (1, count)),
+            "order": np.resize(places, count),
+            "keep": np.resize(np.array(keep, np.int64), max(len(keep), least)),
         }
         for name, value in inputs.items():
             self._binding.bind_cpu_input(name, value)
-        self._binding.bind_output("logits")
-        self._binding.bind_output("hidden")
+        self._bind_results()
         self._session.run_with_iobinding(self._binding)
-        return [value.numpy()[0] for value in list(self._binding.get_outputs())[-2:]]
+        outputs = self._binding.get_outputs_as_ortvaluevector()
+        return [outputs[number].numpy()[0] for number in (0, 1)]
+
+    def _attention_inputs(
+        self, steps: Sequence[Step], first_rows: np.ndarray
+    ) -> tuple[dict[str, np.ndarray], np.ndarray]:
+        """Bind each lane's KV cache. Give its inputs, and each token's row in their results."""
+        inputs, places, done = {}, np.empty(first_rows[-1], np.int64), 0
+        numbers = {step.lane: number for number, step in enumerate(steps)}
+        for lane in range(self.lanes):
+            if (number := numbers.get(lane)) is None:
+                visible, rows, cache = (
+                    np.ones((1, 1), bool),
+                    np.zeros(1, np.int64),
+                    self._idle[lane],
+                )
+            else:
+                visible, rows = steps[number].visible, np.arange(*first_rows[number : number + 2])
+                places[rows] = done + np.arange(len(rows))
+                if len(rows) == 1:
+                    visible, rows = np.pad(visible, (0, 1), "edge"), rows.repeat(2)
+                cache = self._reserve(lane, visible.shape[1])
+            self._bind_cache(lane, cache)
+            done += len(rows)
+            inputs |= {
+                f"rows.{lane}": rows,
+                f"mask.{lane}": np.where(visible, CACHE_TYPE(0), _MASKED)[None, None],
+                f"last.{lane}": np.array([visible.shape[1] - 1], np.int32),
+                f"total.{lane}": np.array(visible.shape[1], np.int32),
+            }
+        return inputs, places
 
     def _open(self, adaptable: range) -> None:
         shape = self._shape
@@ -70,19 +123,38 @@ class Int8Decoder:
             shutil.rmtree(graph.parent)
             self._session = open_session(converted(), self._threads)
         self._binding, self._adaptable = self._session.io_binding(), adaptable
-        self._kv = np.empty((2 * shape.layers, 1, shape.kv_heads, 0, shape.head_size), "f")
+        self._bind_results()  # Outputs are listed in the order in which they were first bound.
+        one_token = (2 * shape.layers, 1, shape.kv_heads, 1, shape.head_size)
+        # An idle lane attends within a cache of one token, and its own stays as it is.
+        self._idle = [np.zeros(one_token, CACHE_TYPE) for _ in range(self.lanes)]
+        self._kv = [each.copy() for each in self._idle]
+        self._bound_caches: dict[int, np.ndarray] = {}
 
-    def _reserve(self, total: int) -> None:
-        """Make room in the KV cache, which the model reads and writes in place."""
-        old = self._kv
+    def _reserve(self, lane: int, total: int) -> np.ndarray:
+        """Give a lane's KV cache, with room for some tokens."""
+        old = self._kv[lane]
         if total > old.shape[3]:
             room = -(-total // _GROWTH) * _GROWTH
-            self._kv = np.zeros((*old.shape[:3], room, old.shape[4]), np.float32)
-            self._kv[:, :, :, : old.shape[3]] = old
-            for number, part in enumerate(self._kv):
-                place = ("cpu", 0, np.float32, part.shape, part.ctypes.data)
-                self._binding.bind_input(f"past.{number}", *place)
-                self._binding.bind_output(f"present.{number}", *place)
+            self._kv[lane] = np.zeros((*old.shape[:3], room, old.shape[4]), CACHE_TYPE)
+            self._kv[lane][:, :, :, : old.shape[3]] = old
+        return self._kv[lane]
+
+    def _bind_cache(self, lane: int, cache: np.ndarray) -> None:
+        """The model reads and writes it in place."""
+        if self._bound_caches.get(lane) is not cache:
+            self._bound_caches[lane] = cache
+            for number, part in enumerate(cache):
+                place = ("cpu", 0, CACHE_TYPE, part.shape, part.ctypes.data)
+                self._binding.bind_input(f"past.{lane}.{number}", *place)
+                self._binding.bind_output(f"present.{lane}.{number}", *place)
+
+    def _bind_results(self) -> None:
+        self._binding.bind_output("logits")
+        self._binding.bind_output("hidden")
+
+
+def _lanes(shape: Shape) -> int:
+    return shape.lanes(_CACHE_BYTES, _MOST_LANES)
 
 
 def is_converted(folder: Path) -> bool:
@@ -90,9 +162,7 @@ def is_converted(folder: Path) -> bool:
 
 
 def _conversion_folder(folder: Path, adaptable: range) -> Path:
-    files = sorted(folder.glob("*.*"))
-    stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    return cache_folder("converted") / digest(repr((RUNTIME_VERSION, stamps, adaptable)))
+    return cache_folder("converted") / digest(repr((RUNTIME_VERSION, stamps(folder), adaptable)))
 
 
 def _converted(folder: Path, shape: Shape, adaptable: range) -> Path:
@@ -106,7 +176,7 @@ def _converted(folder: Path, shape: Shape, adaptable: range) -> Path:
 
         with replacing(target) as scratch:
             scratch.mkdir()
-            write_graph(shape, Weights(folder), adaptable, scratch / "model.onnx")
+            write_graph(shape, Weights(folder), adaptable, _lanes(shape), scratch / "model.onnx")
         for old in sorted(store.iterdir(), key=lambda p: p.stat().st_mtime)[:-_KEPT_CONVERSIONS]:
             shutil.rmtree(old, ignore_errors=True)
     return target / "model.onnx"

@@ -1,9 +1,12 @@
-"""A Llama or Qwen2 decoder as an ONNX graph in which every large matrix product is int8 by int8.
+"""A Llama or Qwen decoder as an ONNX graph in which every large matrix product is int8 by int8.
 
 Activations have outliers that eight bits cannot hold, so each is first spread over its block by a
 Hadamard rotation, which the weights undo. Every token then gets a scale of its own, and its result
 does not depend on what else is in the pass. The attention mask and the positions are inputs, so
 that one sequence can hold several continuations of one prefix.
+
+Each lane has its own attention nodes and KV cache. The matrix products serve all lanes at
+once, and no lane's result depends on another's.
 """
 
 import math
@@ -13,36 +16,43 @@ from typing import Any, BinaryIO
 import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
+from docshift.models.runtimes.onnx.session import CACHE_TYPE
 from docshift.models.runtimes.weights import LINEAR_LAYERS, Shape, Weights, projections
 
 _BLOCK = 64
 # Without VNNI, x86 adds products in pairs within 16 bits. Weights this large seldom overflow that.
 _WEIGHT_RANGE = 90
-_CONTRIB = ("GroupQueryAttention", "MatMulIntegerToFloat", "QuickGelu")
+_CONTRIB = ("GroupQueryAttention", "MatMulIntegerToFloat", "QuickGelu", "RotaryEmbedding")
 _PAGE = 65536  # Tensors aligned to a page are memory-mapped, not copied.
 _DATA = "weights.bin"
+_CACHED = "FLOAT16" if CACHE_TYPE is np.float16 else "FLOAT"
 
 
-def write_graph(shape: Shape, weights: Weights, adaptable: range, target: Path) -> None:
-    """Save a graph that maps new tokens to `hidden` states, and to `logits` at the rows `keep`.
+def write_graph(shape: Shape, weights: Weights, adaptable: range, lanes: int, target: Path) -> None:
+    """Save a graph that maps new tokens to `hidden` states and `logits`, at the rows `keep`.
 
+    `rows.N` picks lane N's tokens, and `order` puts the lanes' results back in the tokens' order.
     Each linear layer of the adaptable layers takes a pair of LoRA matrices as inputs.
     """
     with target.with_name(_DATA).open("wb") as data:
-        graph = _Decoder(shape, weights, adaptable, data)
+        graph = _Decoder(shape, weights, adaptable, lanes, data)
         graph.build()
-    kinds = {"ids": "INT64", "positions": "INT64", "keep": "INT64", "last": "INT32"}
-    kinds |= {"total": "INT32", "mask": "FLOAT"}
-    kinds |= {f"past.{number}": "FLOAT" for number in range(2 * shape.layers)}
+    caches = [f"{lane}.{number}" for lane in range(lanes) for number in range(2 * shape.layers)]
+    of_a_lane = {"rows": "INT64", "last": "INT32", "total": "INT32", "mask": _CACHED}
+    kinds = dict.fromkeys(("ids", "positions", "order", "keep"), "INT64")
+    kinds |= {f"{name}.{n}": kind for n in range(lanes) for name, kind in of_a_lane.items()}
+    kinds |= {f"past.{cache}": _CACHED for cache in caches}
     kinds |= {
         f"lora.{n}.{name}.{k}": "FLOAT" for n in adaptable for name in LINEAR_LAYERS for k in "01"
     }
-    results = ["logits", "hidden", *(f"present.{number}" for number in range(2 * shape.layers))]
-    inputs = [
-        helper.make_tensor_value_info(name, getattr(TensorProto, kind), None)
-        for name, kind in kinds.items()
-    ]
-    outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in results]
+    results = {"logits": "FLOAT", "hidden": "FLOAT"} | {f"present.{c}": _CACHED for c in caches}
+    inputs, outputs = (
+        [
+            helper.make_tensor_value_info(name, getattr(TensorProto, each[name]), None)
+            for name in each
+        ]
+        for each in (kinds, results)
+    )
     model = helper.make_model(
         helper.make_graph(graph.nodes, "decoder", inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)],
@@ -67,7 +77,10 @@ def _quantize(matrix: np.ndarray, limit: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 class _Decoder:
-    def __init__(self, shape: Shape, weights: Weights, adaptable: range, data: BinaryIO) -> None:
+    def __init__(
+        self, shape: Shape, weights: Weights, adaptable: range, lanes: int, data: BinaryIO
+    ) -> None:
+        self.lanes = lanes
         self.shape, self.weights, self.adaptable, self.data = shape, weights, adaptable, data
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
@@ -81,23 +94,47 @@ class _Decoder:
         for number in range(shape.layers):
             hidden = self.feed_forward(self.attend(hidden, number, rotary), number)
         normed = self.op("Identity", self.norm(hidden, "model.norm"), into=["hidden"])
-        (logits,) = self.linear(self.op("Gather", normed, "keep", axis=1), [self.weights.head])
+        (logits,) = self.linear(normed, [self.weights.head])
         self.op("Identity", logits, into=["logits"])
 
     def attend(self, hidden: str, number: int, rotary: list[str]) -> str:
-        name, key, value = f"model.layers.{number}", 2 * number, 2 * number + 1
-        normed = self.norm(hidden, f"{name}.input_layernorm")
+        normed = self.norm(hidden, f"model.layers.{number}.input_layernorm")
         (packed,) = self.adaptable_linear(normed, number, "qkv")
-        attended = self.op(
+        packed = self.op(
+            "Cast", self.positioned(packed, number, rotary), to=getattr(TensorProto, _CACHED)
+        )
+        lanes = [self.attend_in_lane(packed, number, lane) for lane in range(self.lanes)]
+        attended = self.op("Cast", self.op("Concat", *lanes, axis=1), to=TensorProto.FLOAT)
+        attended = self.op("Gather", attended, "order", axis=1)
+        if number == self.shape.layers - 1:  # No later token needs the rest of the last layer.
+            hidden, attended = (self.op("Gather", x, "keep", axis=1) for x in (hidden, attended))
+        return self.op("Add", hidden, *self.adaptable_linear(attended, number, "out"))
+
+    def positioned(self, packed: str, number: int, rotary: list[str]) -> str:
+        """Apply the rotary embedding to the queries and keys, and leave the values."""
+        shape, heads = self.shape, self.shape.heads + self.shape.kv_heads
+        values, sizes = f"values.{number}", np.array([heads, shape.kv_heads]) * shape.head_size
+        pair = self.op("Split", packed, sizes, into=[f"pair.{number}", values], axis=-1)
+        if shape.normed_heads:
+            pair = self.op("Reshape", pair, np.array([-1, heads, shape.head_size]))
+            ones = np.ones(shape.head_size, np.float32)
+            pair = self.op("SimplifiedLayerNormalization", pair, ones, epsilon=shape.epsilon)
+            pair = self.op("Mul", pair, self.weights.head_norms(number, shape))
+            pair = self.op("Reshape", pair, np.array([1, -1, sizes[0]]))
+        pair = self.op("RotaryEmbedding", pair, "positions", *rotary)
+        return self.op("Concat", pair, values, axis=-1)
+
+    def attend_in_lane(self, packed: str, number: int, lane: int) -> str:
+        caches = [f"{lane}.{2 * number + part}" for part in (0, 1)]
+        return self.op(
             "GroupQueryAttention",
-            *(packed, "", "", f"past.{key}", f"past.{value}", "last", "total"),
-            *(*rotary, "positions", "mask"),
-            into=[f"{name}.attended", f"present.{key}", f"present.{value}"],
+            *(self.op("Gather", packed, f"rows.{lane}", axis=1), "", ""),
+            *(f"past.{cache}" for cache in caches),
+            *(f"last.{lane}", f"total.{lane}", "", "", "", f"mask.{lane}"),
+            into=[f"attended.{lane}.{number}", *(f"present.{cache}" for cache in caches)],
             num_heads=self.shape.heads,
             kv_num_heads=self.shape.kv_heads,
-            do_rotary=1,
         )
-        return self.op("Add", hidden, *self.adaptable_linear(attended, number, "out"))
 
     def feed_forward(self, hidden: str, number: int) -> str:
         name = f"model.layers.{number}"

@@ -1,12 +1,19 @@
 """ONNX Runtime, without the telemetry that its official builds send by default."""
 
 import os
+import platform
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read once, on import.
 
 import onnxruntime
+
+# The KV cache's number format. On x86, attention over float16 is computed in float32. On Arm it
+# would be summed in float16, which large keys overflow.
+CACHE_TYPE = np.float16 if platform.machine().lower() in ("x86_64", "amd64") else np.float32
 
 
 def open_session(path: Path, threads: int) -> Any:
