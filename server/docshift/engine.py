@@ -42,10 +42,11 @@ class Engine:
         document: Document,
         check: CancelCheck = never_cancelled,
         progress: Progress = no_progress,
+        on_summary: Callable[[str], None] | None = None,
     ) -> DocWriter:
         """Give a writer that connects to the model only when it first needs it."""
         model = _OnDemand(partial(self._model_for, document, progress))
-        return DocWriter(document, SlotGenerator(model), self.retriever, check)
+        return DocWriter(document, SlotGenerator(model), self.retriever, check, on_summary)
 
     def bodies(self, document: Document, check: CancelCheck = never_cancelled) -> BodyWriter:
         model = _OnDemand(partial(self._model_for, document, no_progress))

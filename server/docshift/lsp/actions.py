@@ -36,12 +36,12 @@ class Action:
 
 def _write_doc(engine: Engine, document: Document, symbol: Symbol, job: Job) -> Draft:
     engine.connect(job.downloading)
-    return engine.docs(document, job.check).draft(symbol)
+    return engine.docs(document, job.check, on_summary=job.show).draft(symbol)
 
 
 def _rewrite_doc(engine: Engine, document: Document, symbol: Symbol, job: Job) -> Draft:
     engine.connect(job.downloading)
-    return engine.docs(document, job.check).rewrite(symbol)
+    return engine.docs(document, job.check, on_summary=job.show).rewrite(symbol)
 
 
 def _write_body(engine: Engine, document: Document, symbol: Symbol, job: Job) -> Draft:

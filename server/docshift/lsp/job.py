@@ -13,7 +13,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from docshift.errors import Cancelled
-from docshift.lsp.protocol import Protocol, as_message
+from docshift.lsp.protocol import Protocol, as_message, as_plain_text
 from docshift.models.download import download_notice
 from docshift.threads import in_daemon
 
@@ -83,6 +83,10 @@ class Job:
             self._reported = time.monotonic()
             count = f", {done // 10**6} of {total // 10**6} MB" if total else ""
             self._loop.call_soon_threadsafe(self.report, f"downloading {name}{count}")
+
+    def show(self, text: str) -> None:
+        """Show a model's text as the progress message, from any thread."""
+        self._loop.call_soon_threadsafe(self.report, as_plain_text(text))
 
     def report(self, message: str, percent: int | None = None) -> None:
         if self._token:

@@ -41,3 +41,9 @@ class Protocol(LanguageServerProtocol):
 def as_message(text: str) -> str:
     """Prefix a message, and keep VS Code from making a link of `[text](target)` in it."""
     return f"Docshift: {text}".replace("](", "] (")
+
+
+def as_plain_text(text: str) -> str:
+    """Give one line without control characters, of which VS Code makes no link and no `$(icon)`."""
+    line = "".join(character if character.isprintable() else " " for character in text)
+    return line.replace("](", "] (").replace("$(", "$ (")

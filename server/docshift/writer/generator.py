@@ -25,6 +25,8 @@ class DocRequest:
     candidates: Sequence[Example]  # the best first
     outline: Doc  # the entries that need a text, and the summary if it is to be kept
     unlike: Sequence[str] = ()  # summaries that the new one must differ from
+    # Is given the doc's final summary before its entries are written, perhaps in another thread.
+    on_summary: Callable[[str], None] | None = None
 
 
 @dataclass(frozen=True)

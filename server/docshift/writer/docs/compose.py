@@ -40,6 +40,9 @@ def compose(model: Model, request: DocRequest, check: CancelCheck) -> Generated[
     if not summary:
         wanted = outline_of((blank.section, blank.entry) for blank in asked)
         summary, examples = write_summary(asker, wanted, request.unlike)
+    voiced = outline.summary or voice_summary(summary, convention, subject.symbol.name)
+    if request.on_summary:
+        request.on_summary(voiced)
     stated, details = "", {}
     if asker.english and not outline.summary:
         known = " ".join([summary, *(blank.text for blank in blanks)])
@@ -59,6 +62,6 @@ def compose(model: Model, request: DocRequest, check: CancelCheck) -> Generated[
         (b.section, replace(b.entry, text=voice_entry(b.text, convention) or b.entry.text))
         for b in blanks
     )
-    doc.summary = outline.summary or voice_summary(summary, convention, subject.symbol.name)
+    doc.summary = voiced
     doc.remark = voice_remark(stated, convention)
     return Generated(doc, examples)

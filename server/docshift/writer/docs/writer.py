@@ -1,7 +1,7 @@
 """From a symbol to its doc: gather the request, generate, render and place."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from docshift.analysis.function_facts import facts_of
@@ -33,6 +33,7 @@ class DocWriter:
     generator: Generator
     retriever: Retriever
     check: CancelCheck = never_cancelled
+    on_summary: Callable[[str], None] | None = None  # is given each whole doc's summary early
 
     def draft(self, symbol: Symbol, unlike: Sequence[str] = ()) -> DocDraft:
         """Write a whole doc, with a summary other than those in `unlike`."""
@@ -49,7 +50,8 @@ class DocWriter:
             if not _obstacle(symbol):
                 convention = self.document.convention(symbol)
                 outline = Outliner(self.document, symbol, convention).outline()
-                requests.append(self._request(symbol, convention, outline, unlike))
+                request = self._request(symbol, convention, outline, unlike)
+                requests.append(replace(request, on_summary=self.on_summary))
                 preparing.append(time.perf_counter() - started)
         results = zip(requests, preparing, self.generator.docs(requests, self.check), strict=True)
         for symbol in symbols:
