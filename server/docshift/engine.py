@@ -63,9 +63,7 @@ class Engine:
 
     def prefetch(self, document: Document, symbol: Symbol, check: CancelCheck) -> None:
         """Cache the model's answers for a doc. This never downloads, nor uses an endpoint."""
-        path, language = document.relative_path, document.parsed.language
-        usual = document.workspace.usually_documents(path, language, symbol, named=False)
-        if usual and not self.choice.endpoint:
+        if not self.choice.endpoint:
             model = self._model_for(document, never_download)
             if isinstance(model, LocalModel):
                 generator = SlotGenerator(model.in_background())

@@ -1,20 +1,81 @@
 import asyncio
 
+import pytest
+from lsprotocol import types
+
 from docshift.lsp import prefetch
+from docshift.lsp.screen import Screen
+from support import parse
 
 
-async def test_a_doc_is_prefetched_once_and_again_only_while_the_cursor_rests(monkeypatch):
+class Written(prefetch.Prefetcher):
+    """Records the docs that it writes."""
+
+    def __init__(self):
+        super().__init__()
+        self.names = ""
+
+    def offer(self, names):
+        def candidate(name):
+            return prefetch.Candidate(name, lambda _: setattr(self, "names", self.names + name))
+
+        async def plan():
+            return list(map(candidate, names))
+
+        self.start(plan)
+
+    async def settled(self):
+        while others := asyncio.all_tasks() - {asyncio.current_task()}:
+            await asyncio.wait(others)
+        return self.names
+
+
+@pytest.fixture
+def prefetcher(monkeypatch):
     monkeypatch.setattr(prefetch, "_REST_SECONDS", 0)
-    resting, runs, counts = prefetch.Prefetcher(), [], []
+    return Written()
 
-    async def work(check):
-        runs.append(check)
 
-    def rest():
-        resting.start("one function", work)
+async def test_a_doc_is_prefetched_once_and_again_only_if_examples_change(prefetcher):
+    def offer():
+        prefetcher.offer("a")
 
-    for step in (rest, rest, resting.repeat, resting.stop, resting.repeat):
+    written = []
+    for step in (offer, offer, prefetcher.repeat, prefetcher.stop, prefetcher.repeat):
         step()
-        await asyncio.sleep(0.01)
-        counts.append(len(runs))
-    assert counts == [1, 1, 2, 2, 2]
+        written.append(await prefetcher.settled())
+    assert written == ["a", "a", "aa", "aa", "aa"]
+
+
+async def test_only_the_first_few_are_written(prefetcher):
+    for _ in range(2):
+        prefetcher.offer("abcdefg")
+        assert await prefetcher.settled() == "abcd"
+
+
+async def test_a_plan_waits_for_a_request_and_outlasts_its_edit_but_not_typing(prefetcher):
+    with prefetcher.paused():
+        prefetcher.offer("a")
+        assert await prefetcher.settled() == ""
+    prefetcher.text_changed()
+    assert await prefetcher.settled() == "a"
+    prefetcher.text_changed()
+    prefetcher.repeat()
+    assert await prefetcher.settled() == "a"
+
+
+@pytest.mark.parametrize(
+    ("cursor", "visible", "expected"),
+    [
+        (45, None, "dcb"),
+        (45, range(35, 65), "dc"),
+        (45, range(35, 50), "dc"),
+        (45, range(75, 200), "ef"),
+        (None, range(0, 30), "ab"),
+        (105, range(101, 200), ""),
+    ],
+)
+def test_the_symbols_on_screen_are_ordered_from_the_cursor(cursor, visible, expected):
+    parsed = parse("".join(f"def {name}(): pass" + "\n" * 20 for name in "abcdef"))
+    screen = Screen(cursor and types.Position(cursor, 0), visible)
+    assert "".join(each.name for each in screen.nearest_first(parsed.symbols)) == expected

@@ -5,6 +5,7 @@ import { Environment } from "./environment";
 import type { Host } from "./host";
 import { Server } from "./server";
 import { createStatusBar } from "./status-bar";
+import { reportVisibleLines } from "./visible-lines";
 
 /** The palette's commands, and those of the server that they run. */
 const AT_CURSOR = {
@@ -33,6 +34,7 @@ export function activate(context: ExtensionContext): void {
   context.subscriptions.push(
     log,
     createStatusBar(server, host),
+    reportVisibleLines(server),
     ...Object.entries(AT_CURSOR).map(([name, served]) =>
       commands.registerCommand(name, () => atCursor(server, served)),
     ),

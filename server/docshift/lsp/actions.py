@@ -4,10 +4,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from lsprotocol import types
+
 from docshift.engine import Engine
 from docshift.errors import SourceError
 from docshift.lint.fixes.apply import apply_fixes
 from docshift.lint.fixes.plan import chosen, find_fixes
+from docshift.lsp.buffers import Buffer
 from docshift.lsp.diagnostics import current_findings
 from docshift.lsp.job import Job
 from docshift.syntax.parse import Parsed
@@ -32,6 +35,14 @@ class Action:
     # Gives the verified edits that put drafts at their symbols, which may have moved since.
     edits: Callable[[Parsed, Placed], list[Edit]]
     previews: Callable[[Draft], bool] = lambda _: False
+
+
+def symbol_for(action: Action, buffer: Buffer, position: types.Position) -> Symbol | None:
+    try:
+        symbol = buffer.symbol_at(position)
+    except SourceError:
+        return None
+    return action.choose(buffer.parsed, symbol) if symbol else None
 
 
 def _write_doc(engine: Engine, document: Document, symbol: Symbol, job: Job) -> Draft:

@@ -7,14 +7,12 @@ from lsprotocol import types
 
 from docshift.errors import EXPECTED
 from docshift.lint.fixes.plan import Safety, chosen, find_fixes
-from docshift.lsp import examples
-from docshift.lsp.actions import ACTIONS, FIX, IMPLEMENT, REWRITE, WRITE_DOC, WRITE_FILE
+from docshift.lsp import anticipation, examples
+from docshift.lsp.actions import ACTIONS, FIX, IMPLEMENT, REWRITE, WRITE_DOC, WRITE_FILE, symbol_for
 from docshift.lsp.buffers import Buffer, PositionArgument
-from docshift.lsp.commands import symbol_for
 from docshift.lsp.diagnostics import current_findings, diagnostic
 from docshift.lsp.job import in_thread
 from docshift.lsp.session import Session
-from docshift.models.interface import CancelCheck
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.document import Document
 
@@ -28,14 +26,10 @@ async def code_actions(ls: Session, params: types.CodeActionParams) -> list[type
     uri, position, context = params.text_document.uri, params.range.start, params.context
     if (buffer := ls.buffers.get(uri)) is None:
         return []
-    symbols = await in_thread(lambda: {a: symbol_for(a, buffer, position) for a in ACTIONS})
     # A server cannot see the cursor, but editors ask for code actions wherever it stops.
-    if (bare := symbols[WRITE_DOC]) and ls.buffers.get(uri) is buffer and not ls.writing:
-        work = partial(_prefetch, ls, uri, buffer, bare)
-        ls.prefetcher.start((uri, buffer.version, bare.start), work)
-    else:
-        ls.prefetcher.stop()
-
+    if not context.only:  # Certain kinds are also asked for on saving, for the whole file.
+        anticipation.cursor_moved(ls, uri, position)
+    symbols = await in_thread(lambda: {a: symbol_for(a, buffer, position) for a in ACTIONS})
     at = PositionArgument(uri, position)
     action = partial(_action, at)
     actions = [action(each.title, each.command) for each in (WRITE_DOC, IMPLEMENT) if symbols[each]]
@@ -83,10 +77,3 @@ def _quick_fixes(
     for each in actions:
         each.diagnostics = marks
     return actions
-
-
-async def _prefetch(
-    ls: Session, uri: str, buffer: Buffer, symbol: Symbol, check: CancelCheck
-) -> None:
-    document = await ls.document(uri, buffer)
-    await in_thread(lambda: ls.engine.prefetch(document, symbol, check))

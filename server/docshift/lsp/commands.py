@@ -10,8 +10,9 @@ from lsprotocol import types
 
 from docshift.errors import EXPECTED, Cancelled, SourceError, describe
 from docshift.lint.fixes.apply import FixedDoc
-from docshift.lsp.actions import FIX, WRITE_FILE, Action, fixing
-from docshift.lsp.buffers import Buffer, FileArgument, PositionArgument
+from docshift.lsp import anticipation
+from docshift.lsp.actions import FIX, WRITE_DOC, WRITE_FILE, Action, fixing, symbol_for
+from docshift.lsp.buffers import FileArgument, PositionArgument
 from docshift.lsp.delivery import deliver
 from docshift.lsp.job import Job, in_thread
 from docshift.lsp.session import Session
@@ -27,14 +28,6 @@ class FixRequest(PositionArgument):
     fix: str = ""  # the title of the one fix to make, in place of all the safe ones
 
 
-def symbol_for(action: Action, buffer: Buffer, position: types.Position) -> Symbol | None:
-    try:
-        symbol = buffer.symbol_at(position)
-    except SourceError:
-        return None
-    return action.choose(buffer.parsed, symbol) if symbol else None
-
-
 def command_for(action: Action) -> Callable[[Session, PositionArgument], Awaitable[None]]:
     async def command(ls: Session, at: PositionArgument) -> None:
         buffer = ls.buffers.get(at.uri)
@@ -45,6 +38,8 @@ def command_for(action: Action) -> Callable[[Session, PositionArgument], Awaitab
             ls.tell(action.absent)
         elif (claim := (at.uri, symbol.qualified_name, symbol.line)) not in ls.writing:
             with _exclusive(ls, claim, f"no {action.product} for {symbol.name}"):
+                if action is WRITE_DOC:  # The docs around it are prefetched once it is written.
+                    anticipation.cursor_moved(ls, at.uri, at.position)
                 async with Job(ls, f"Writing the {action.product} of {symbol.name}") as job:
                     document = await job.wait(asyncio.ensure_future(ls.document(at.uri, buffer)))
                     draft = await in_thread(lambda: action.draft(ls.engine, document, symbol, job))
@@ -98,12 +93,13 @@ def _undocumented(document: Document) -> list[Symbol]:
 def _exclusive(ls: Session, claim: tuple[str, str, int], failure: str) -> Iterator[None]:
     """Block a second request for the same symbol, and tell the user if this one fails."""
     ls.writing.add(claim)
-    ls.prefetcher.stop()
     try:
-        yield
+        with ls.prefetcher.paused():
+            yield
     except Cancelled:
-        pass
+        ls.prefetcher.stop()
     except EXPECTED as error:
+        ls.prefetcher.stop()
         ls.tell(f"{failure}: {describe(error)}", _WARNING)
     finally:
         ls.writing.discard(claim)

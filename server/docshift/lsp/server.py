@@ -11,10 +11,19 @@ from typing import Any
 from lsprotocol import types
 
 from docshift.errors import EXPECTED
-from docshift.lsp import code_actions, commands, diagnostics, examples, suggestions, training
+from docshift.lsp import (
+    anticipation,
+    code_actions,
+    commands,
+    diagnostics,
+    examples,
+    suggestions,
+    training,
+)
 from docshift.lsp.actions import ACTIONS, FIX, WRITE_FILE
 from docshift.lsp.buffers import Buffer
 from docshift.lsp.job import in_thread
+from docshift.lsp.screen import Screen
 from docshift.lsp.session import Session
 from docshift.lsp.typed_versions import TypedVersions
 from docshift.status import status
@@ -34,6 +43,7 @@ def _opened(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
         encoding = types.PositionEncodingKind(ls.workspace.position_encoding or "utf-16").value
         ls.buffers[item.uri] = Buffer(item.text, item.version, language, encoding)
         ls.typed[item.uri] = TypedVersions(item.text)
+        ls.screens[item.uri] = Screen()
         ls.workspaces.get(ls.locate(item.uri)[1])
         diagnostics.schedule(ls, item.uri)
 
@@ -42,7 +52,7 @@ def _changed(ls: Session, params: types.DidChangeTextDocumentParams) -> None:
     if buffer := ls.buffers.get(uri := params.text_document.uri):
         ls.buffers[uri] = buffer.changed(params)
         ls.typed[uri].replaced(buffer.text)
-        ls.prefetcher.stop()
+        ls.prefetcher.text_changed()
         diagnostics.schedule(ls, uri)
 
 
@@ -53,6 +63,7 @@ def _saved(ls: Session, params: types.DidSaveTextDocumentParams) -> None:
 def _closed(ls: Session, params: types.DidCloseTextDocumentParams) -> None:
     ls.buffers.pop(uri := params.text_document.uri, None)
     ls.typed.pop(uri, None)
+    ls.screens.pop(uri, None)
     ls.shown = {key: shown for key, shown in ls.shown.items() if key[0] != uri}
     ls.prefetcher.stop()
     diagnostics.schedule(ls, uri)
@@ -60,6 +71,7 @@ def _closed(ls: Session, params: types.DidCloseTextDocumentParams) -> None:
 
 def _reindexed(ls: Session) -> None:
     ls.status_changed()
+    ls.prefetcher.repeat()
     for uri in ls.buffers:  # The repository's statistics may have changed.
         diagnostics.schedule(ls, uri)
 
@@ -96,6 +108,7 @@ def create_server() -> Session:
     server.feature("docshift/examples")(examples.listed)
     server.command(training.COMMAND)(training.train)
     server.feature("docshift/status")(_status)
+    server.feature("docshift/visibleLines")(anticipation.scrolled)
     return server
 
 

@@ -19,6 +19,7 @@ from docshift.lsp.buffers import Buffer
 from docshift.lsp.job import Job, in_thread
 from docshift.lsp.prefetch import Prefetcher
 from docshift.lsp.protocol import Protocol, as_message
+from docshift.lsp.screen import Screen
 from docshift.lsp.typed_versions import TypedVersions
 from docshift.lsp.workspaces import Workspaces
 from docshift.models.choice import choose_model
@@ -37,6 +38,7 @@ class Session(LanguageServer):
         super().__init__("docshift", __version__, protocol_cls=Protocol)
         self.buffers: dict[str, Buffer] = {}
         self.typed: dict[str, TypedVersions] = {}
+        self.screens: dict[str, Screen] = {}
         self.writing: set[tuple[str, str, int]] = set()  # each a file, a name and its line
         self.workspaces = Workspaces(lambda: reindexed(self))
         self.prefetcher = Prefetcher()

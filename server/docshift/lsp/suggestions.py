@@ -115,13 +115,13 @@ async def _docs(ls: Session, opened: _OpenedDoc, job: Job, count: int) -> list[s
             drafts.append(draft)
 
     drafts: list[DocDraft] = []
-    ls.prefetcher.stop()
     try:
-        if not await in_thread(lambda: _has_model(ls)):
-            ls.tell_once("the model is not downloaded yet. Ask for one doc, and it will be.")
-            return []
-        document = await ls.document(opened.uri, opened.buffer, opener.parsed)
-        await in_thread(write)
+        with ls.prefetcher.paused():
+            if not await in_thread(lambda: _has_model(ls)):
+                ls.tell_once("the model is not downloaded yet. Ask for one doc, and it will be.")
+                return []
+            document = await ls.document(opened.uri, opened.buffer, opener.parsed)
+            await in_thread(write)
     except Cancelled:
         return []
     except SourceError as error:
