@@ -57,7 +57,7 @@ def store(workspace, model, scope="repo", folder=".", verdict=BETTER, tensors=No
 
 
 def chosen(workspace, model, path="src/deep/a.py", warn=pytest.fail):
-    return closest(workspace, workspace.root / path, ModelChoice(str(model), "cpu"), warn)
+    return closest(workspace.domain, workspace.root / path, ModelChoice(str(model), "cpu"), warn)
 
 
 def test_the_closest_adapter_wins(workspace, model):

@@ -38,7 +38,7 @@ def workspace(tmp_path, own_cache, monkeypatch):
 def test_a_cached_adapter_is_chosen_current_and_exported_alike(workspace, model, own_cache):
     shutil.copytree(STORED / "adapters", own_cache / "adapters", dirs_exist_ok=True)
     choice = ModelChoice(str(model), "cpu")
-    adapter = selection.closest(workspace, workspace.root / "lamps.py", choice, pytest.fail)
+    adapter = selection.closest(workspace.domain, workspace.root / "lamps.py", choice, pytest.fail)
     assert (adapter.id, adapter.card.verdict) == (ADAPTER_ID, Verdict(11, 20.5, 31.25, 1, 0))
     assert not selection.is_stale(workspace, adapter)
     export_adapter(adapter, workspace.root / "export")

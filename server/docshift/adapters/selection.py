@@ -36,10 +36,9 @@ def purpose_for(domain: Domain, scope: Scope, folder: str, model: Path) -> Purpo
 
 
 def closest(
-    workspace: Workspace, path: Path, choice: ModelChoice, warn: Callable[[str], None]
+    domain: Domain, path: Path, choice: ModelChoice, warn: Callable[[str], None]
 ) -> Adapter | None:
     """Give the active adapter of the innermost folder, or else the repository's, or the org's."""
-    domain = workspace.domain
     owners = filter(None, () if choice.endpoint else (owner(domain, "repo"), domain.org_key))
     active = [each for name in owners for each in stored(warn, name) if each.card.verdict.active]
     if not active:

@@ -49,12 +49,15 @@ def write(
 ) -> None:
     """Document what lacks a doc, in place."""
     from docshift.cli.targets import Selector, find_targets
+    from docshift.cli.warm_up import warm_up_for
     from docshift.cli.write import WriteCommand
     from docshift.engine import Engine
     from docshift.models.choice import choose_model
 
     with reporting() as output:
         engine = Engine(choose_model(model, endpoint), warn=output.warn)
+        if not changed:
+            warm_up_for(engine, targets[0])
         command = WriteCommand(engine, Selector(everything, changed), output, diff, json)
         command.run(find_targets(targets, output))
 

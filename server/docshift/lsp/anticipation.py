@@ -13,7 +13,27 @@ from docshift.lsp.prefetch import Candidate
 from docshift.lsp.screen import Screen
 from docshift.lsp.session import Session
 from docshift.syntax.symbols import Symbol
+from docshift.threads import in_daemon
+from docshift.workspace.discovery.first_look import seems_to_lack_a_doc
 from docshift.workspace.document import Document
+
+
+def opened(ls: Session, uri: str) -> None:
+    """Load the model while the file's workspace is indexed, if there is something to prefetch."""
+    buffer, (path, root) = ls.buffers[uri], ls.locate(uri)
+
+    def look() -> None:
+        if seems_to_lack_a_doc(buffer.parsed, path.relative_to(root).as_posix()):
+            ls.engine.warm_up(root, path)
+
+    if ls.prefetcher.enabled and not ls.workspaces.get(root).done():
+        in_daemon(look)  # An error is reported if a doc is asked for.
+
+
+def asked(ls: Session, uri: str) -> None:
+    """Load the model while a request waits for the index and its examples."""
+    path, root = ls.locate(uri)
+    in_daemon(lambda: ls.engine.warm_up(root, path))
 
 
 def cursor_moved(ls: Session, uri: str, position: types.Position) -> None:

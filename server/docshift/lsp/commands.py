@@ -11,7 +11,7 @@ from lsprotocol import types
 from docshift.errors import EXPECTED, Cancelled, SourceError, describe
 from docshift.lint.fixes.apply import FixedDoc
 from docshift.lsp import anticipation
-from docshift.lsp.actions import FIX, WRITE_DOC, WRITE_FILE, Action, fixing, symbol_for
+from docshift.lsp.actions import FIX, REWRITE, WRITE_DOC, WRITE_FILE, Action, fixing, symbol_for
 from docshift.lsp.buffers import FileArgument, PositionArgument
 from docshift.lsp.delivery import deliver
 from docshift.lsp.job import Job, in_thread
@@ -38,6 +38,8 @@ def command_for(action: Action) -> Callable[[Session, PositionArgument], Awaitab
             ls.tell(action.absent)
         elif (claim := (at.uri, symbol.qualified_name, symbol.line)) not in ls.writing:
             with _exclusive(ls, claim, f"no {action.product} for {symbol.name}"):
+                if action in (WRITE_DOC, REWRITE):
+                    anticipation.asked(ls, at.uri)
                 if action is WRITE_DOC:  # The docs around it are prefetched once it is written.
                     anticipation.cursor_moved(ls, at.uri, at.position)
                 async with Job(ls, f"Writing the {action.product} of {symbol.name}") as job:
@@ -65,6 +67,7 @@ async def write_file(ls: Session, at: FileArgument) -> None:
         return
     drafts, declined = [], []
     with _exclusive(ls, claim, "no docs"):
+        anticipation.asked(ls, at.uri)
         async with Job(ls, "Documenting the file", measured=True) as job:
             document = await job.wait(asyncio.ensure_future(ls.document(at.uri, buffer)))
             symbols = await in_thread(lambda: _undocumented(document))

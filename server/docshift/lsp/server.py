@@ -45,6 +45,7 @@ def _opened(ls: Session, params: types.DidOpenTextDocumentParams) -> None:
         ls.typed[item.uri] = TypedVersions(item.text)
         ls.screens[item.uri] = Screen()
         ls.workspaces.get(ls.locate(item.uri)[1])
+        anticipation.opened(ls, item.uri)
         diagnostics.schedule(ls, item.uri)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from lsprotocol import types
 
 from docshift.errors import EXPECTED, Cancelled, DocshiftError, SourceError, describe
+from docshift.lsp import anticipation
 from docshift.lsp.actions import WRITE_DOC
 from docshift.lsp.buffers import Buffer
 from docshift.lsp.job import Job, in_thread
@@ -120,6 +121,7 @@ async def _docs(ls: Session, opened: _OpenedDoc, job: Job, count: int) -> list[s
             if not await in_thread(lambda: _has_model(ls)):
                 ls.tell_once("the model is not downloaded yet. Ask for one doc, and it will be.")
                 return []
+            anticipation.asked(ls, opened.uri)
             document = await ls.document(opened.uri, opened.buffer, opener.parsed)
             await in_thread(write)
     except Cancelled:
