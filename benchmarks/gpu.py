@@ -87,7 +87,8 @@ def check_serving(folder: Path, device: str, repeats: int) -> list[bool]:
 
     def ours(chosen: Path | None) -> np.ndarray:
         runtime.use(chosen)
-        return decoder.run([BranchingCache(0).extend({SHARED: ids}, [len(ids) - 1])])[0][0]
+        (logits,) = decoder.run([BranchingCache(0).extend({SHARED: ids}, [len(ids) - 1])])
+        return np.asarray(logits[0])
 
     @torch.no_grad()
     def theirs() -> np.ndarray:

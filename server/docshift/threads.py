@@ -1,22 +1,57 @@
-"""Run work in a daemon thread. A thread pool would keep the program from exiting."""
+"""Run work in daemon threads. The standard library's pool would keep the program from exiting."""
 
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TypeVar
+from queue import SimpleQueue
+from typing import Any, Self, TypeVar
+
+from docshift.errors import Cancelled
 
 T = TypeVar("T")
 
 
 def in_daemon(work: Callable[[], T]) -> Future[T]:
     future: Future[T] = Future()
-
-    def run() -> None:
-        if future.set_running_or_notify_cancel():
-            try:
-                future.set_result(work())
-            except Exception as error:
-                future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=_run, args=(work, future), daemon=True).start()
     return future
+
+
+def _run(work: Callable[[], T], future: Future[T]) -> None:
+    if future.set_running_or_notify_cancel():
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+
+class Workers:
+    """Some threads that take work in order. Leaving the `with` block cancels what is unfinished."""
+
+    def __init__(self, count: int) -> None:
+        self.count, self._closed = count, False
+        self._queue: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
+
+    def __enter__(self) -> Self:
+        for _ in range(self.count):
+            in_daemon(self._work)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closed = True
+        for _thread in range(self.count):
+            self._queue.put(None)
+
+    def submit(self, work: Callable[[], T]) -> Future[T]:
+        future: Future[T] = Future()
+        self._queue.put((work, future))
+        return future
+
+    def check(self) -> None:
+        """Work calls this, to stop once nobody waits for it."""
+        if self._closed:
+            raise Cancelled
+
+    def _work(self) -> None:
+        while task := self._queue.get():
+            _run(*task)

@@ -28,7 +28,7 @@ def test_each_machine_gets_its_model_and_devices(
 ):
     monkeypatch.setenv("DOCSHIFT_DEVICE", setting)
     with monkeypatch.context() as patch:
-        patch.setattr(choice, "_has_cuda", lambda: machine == "nvidia")
+        patch.setattr(choice, "has_usable_gpu", lambda: machine == "nvidia")
         patch.setattr(sys, "platform", "darwin" if machine == "apple" else "win32")
         patch.setattr(platform, "machine", lambda: "arm64")
         chosen = choose_model().model, choose_model().device, training_device()

@@ -1,5 +1,7 @@
 """`docshift write`: draft each file's docs, then save or show them."""
 
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from docshift.cli.output import Output
@@ -10,12 +12,23 @@ from docshift.engine import Engine
 from docshift.errors import SourceError
 from docshift.syntax.source import SourceFile
 from docshift.syntax.symbols import Symbol
+from docshift.threads import Workers
 from docshift.workspace.document import Document
 from docshift.writer.drafts import DocDraft
 from docshift.writer.edits import apply_valid
 from docshift.writer.generator import only
 
 _HINT = " `--all` adds the kinds of symbol that this repository leaves out."
+
+
+@dataclass(frozen=True)
+class _Begun:
+    """A file whose docs the generator has been given."""
+
+    target: Target
+    source: SourceFile
+    symbols: list[Symbol]
+    results: Iterator[DocDraft | SourceError]
 
 
 @dataclass
@@ -29,7 +42,7 @@ class WriteCommand:
     _written: int = 0
 
     def run(self, targets: list[Target]) -> None:
-        # Each file is read again just before it is written, so only one is in memory at a time.
+        # Each file is read again just before it is written, so only a few are in memory.
         counts = [len(self._select(target)[1]) for target in targets]
         pending = [target for target, count in zip(targets, counts, strict=True) if count]
         self.output.report_skipped()
@@ -40,10 +53,10 @@ class WriteCommand:
             if not self.output.failed:
                 self.output.note("Nothing to document." + _HINT * hint)
             return
-        self.engine.connect(self.output.downloading)
         total = sum(counts)
-        for target in pending:
-            self._write_file(target, total)
+        with self.engine.workers(progress=self.output.downloading) as workers:
+            for file in self._begin(pending, workers):
+                self._finish(file, total)
         verb = "Drafted" if self.diff or self.json else "Wrote"
         self.output.note(f"{verb} {counted(self._written, 'doc')}.")
 
@@ -59,15 +72,23 @@ class WriteCommand:
             self.output.error(f"{target.name}:{problem}")
         return source, symbols
 
-    def _write_file(self, target: Target, total: int) -> None:
-        source, symbols = self._select(target)
-        if source is None:
-            return
-        document = Document(target.workspace, target.path, source.parsed, source.encoding)
-        drafts = []
+    def _begin(self, targets: list[Target], workers: Workers) -> Iterator[_Begun]:
+        """Yield each file once later ones are begun, so that no lane is idle at its end."""
+        begun: deque[_Begun] = deque()
+        for target in targets:
+            source, symbols = self._select(target)
+            if source:
+                document = Document(target.workspace, target.path, source.parsed, source.encoding)
+                results = self.engine.docs(document, workers=workers).draft_all(symbols)
+                begun.append(_Begun(target, source, symbols, results))
+            while begun and sum(len(file.symbols) for file in list(begun)[1:]) >= workers.count:
+                yield begun.popleft()
+        yield from begun
+
+    def _finish(self, file: _Begun, total: int) -> None:
+        target, source, results, drafts = file.target, file.source, file.results, []
         try:
-            results = self.engine.docs(document).draft_all(symbols)
-            for symbol in symbols:
+            for symbol in file.symbols:
                 self.output.counter("Writing")(self._drafted, total)
                 self._drafted += 1
                 try:

@@ -17,6 +17,7 @@ from docshift.lsp.delivery import deliver
 from docshift.lsp.job import Job, in_thread
 from docshift.lsp.session import Session
 from docshift.syntax.symbols import Symbol
+from docshift.threads import Workers
 from docshift.workspace.document import Document
 from docshift.writer.drafts import DocDraft, Draft
 
@@ -71,8 +72,11 @@ async def write_file(ls: Session, at: FileArgument) -> None:
         async with Job(ls, "Documenting the file", measured=True) as job:
             document = await job.wait(asyncio.ensure_future(ls.document(at.uri, buffer)))
             symbols = await in_thread(lambda: _undocumented(document))
-            results = ls.engine.docs(document, job.check, job.downloading).draft_all(symbols)
-            with suppress(Cancelled):
+            engine = ls.engine
+            lanes = partial(engine.workers, job.check, job.downloading)
+            with suppress(Cancelled), await in_thread(lanes) if symbols else Workers(0) as workers:
+                writer = engine.docs(document, job.check, workers=workers)
+                results = await in_thread(partial(writer.draft_all, symbols))
                 for number, symbol in enumerate(symbols):
                     job.report(f"{number + 1} of {len(symbols)}", 100 * number // len(symbols))
                     result = await in_thread(partial(next, results))

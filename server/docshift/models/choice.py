@@ -1,7 +1,5 @@
 """Which model runs, and where. Only the user decides: never the opened repository."""
 
-import ctypes
-import importlib.util
 import os
 import platform
 import re
@@ -11,7 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from docshift.errors import SettingsError
-from docshift.extras import has_torch
+from docshift.models.gpu import has_usable_gpu
 
 CPU_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"  # the default without CUDA
 LIGHT_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"  # for machines with little memory
@@ -55,7 +53,7 @@ def choose_model(model: str | None = None, endpoint: str | None = None) -> Model
     folder = Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib raises on an unknown user)
     if folder.is_absolute() or (model and folder.is_dir() and name not in KNOWN_MODELS):
         name = str(folder.resolve())
-    device = _chosen_device() or ("cuda" if _has_cuda() else "cpu")
+    device = _chosen_device() or ("cuda" if has_usable_gpu() else "cpu")
     default = GPU_MODEL if device == "cuda" else CPU_MODEL
     return ModelChoice(name or default, device, runtime, _threads())
 
@@ -66,7 +64,7 @@ def training_device() -> str:
         return device
     if sys.platform == "darwin" and platform.machine() == "arm64":
         return "mps"
-    return "cuda" if _has_cuda() else "cpu"
+    return "cuda" if has_usable_gpu() else "cpu"
 
 
 def _chosen_device() -> str | None:
@@ -89,17 +87,3 @@ def _threads() -> int:
     # Half leaves room for the editor. With two cores, the model's low priority has to do that.
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     return min(max(cores // 2, 2), cores, 8)
-
-
-def _has_cuda() -> bool:
-    """Find a GPU that the installed torch can use, without the seconds it takes to import it."""
-    torch = importlib.util.find_spec("torch") if has_torch() else None
-    if not torch or not torch.origin or not any(Path(torch.origin).parent.glob("lib/*torch_cuda*")):
-        return False
-    try:
-        driver = ctypes.CDLL("nvcuda.dll" if os.name == "nt" else "libcuda.so.1")
-    except OSError:
-        return False
-    count = ctypes.c_int()
-    usable = driver.cuInit(0) == 0 and driver.cuDeviceGetCount(ctypes.byref(count)) == 0
-    return usable and count.value > 0

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from docshift.comments.doc import Doc
 from docshift.errors import SourceError
 from docshift.models.interface import CancelCheck, Model
+from docshift.threads import Workers
 from docshift.writer.bodies.prompt import is_fit_to_show
 from docshift.writer.docs.compose import compose
 from docshift.writer.generator import BodyRequest, DocRequest, Generated
@@ -18,20 +20,33 @@ _BODY_ROUNDS = ((True, (None,)), (True, (1, 2, 3)), (False, (None, 4)))
 @dataclass
 class SlotGenerator:
     model: Model
+    # With workers, docs are begun when they are asked for, and the model batches their calls.
+    workers: Workers | None = None
 
     def docs(
         self, requests: Sequence[DocRequest], check: CancelCheck
     ) -> Iterator[Generated[Doc] | SourceError]:
-        for request in requests:
-            try:
-                yield compose(self.model, request, check)
-            except SourceError as error:
-                yield error
+        if (workers := self.workers) is None:
+            return (self._doc(request, check) for request in requests)
+
+        def check_both() -> None:
+            workers.check()
+            check()
+
+        futures = [workers.submit(partial(self._doc, each, check_both)) for each in requests]
+        return (future.result() for future in futures)
 
     def bodies(
         self, requests: Sequence[BodyRequest], check: CancelCheck
     ) -> Iterator[Generated[str] | SourceError]:
         return (self._body(request, check) for request in requests)
+
+    def _doc(self, request: DocRequest, check: CancelCheck) -> Generated[Doc] | SourceError:
+        check()
+        try:
+            return compose(self.model, request, check)
+        except SourceError as error:
+            return error
 
     def _body(self, request: BodyRequest, check: CancelCheck) -> Generated[str] | SourceError:
         """Give the first body that passes the checks."""

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import copy
@@ -60,7 +59,7 @@ class LocalModel:
             require_torch("DOCSHIFT_RUNTIME=torch")
         folder, adapter = locate_with_adapter(choice.model, progress)
         self._prefetching = False
-        self._prefetched: deque[tuple[object, list[str]]] = deque(maxlen=_MAX_PREFETCHED)
+        self._prefetched: dict[str, list[str]] = {}
         self._name = choice.model
         self._note: Note = cache(note)  # once for each message
         self.identity: dict[str, Any] = {
@@ -75,14 +74,21 @@ class LocalModel:
 
     def fill(self, prefix: str, slots: Sequence[Slot], check: CancelCheck) -> list[str]:
         request = {"prefix": prefix, "slots": [asdict(slot) for slot in slots]}
-        for asked, answers in list(self._prefetched):
-            if asked == (self.identity, request):
-                return answers
+        key = json.dumps([self.identity, request])
+        if (answers := self._prefetched.pop(key, None)) is not None:
+            self._prefetched[key] = answers  # It is now the last to be evicted.
+            return answers
         caller = f"{os.getpid()} {threading.get_ident()}"
         answers = self._call("fill", request | {"caller": caller}, check)
         if self._prefetching:
-            self._prefetched.append(((self.identity, request), answers))
+            self._prefetched[key] = answers
+            for old in list(self._prefetched)[:-_MAX_PREFETCHED]:
+                self._prefetched.pop(old, None)
         return answers
+
+    def warm_up(self, prefix: str) -> None:
+        """Load the model and read a prefix, unless a model is loaded or must first be converted."""
+        self.in_background()._call("warm_up", {"prefix": prefix}, never_cancelled)
 
     def lanes(self, check: CancelCheck) -> int:
         """Load the model, and give how many calls of `fill` it serves at once."""

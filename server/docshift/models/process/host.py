@@ -6,7 +6,7 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import astuple
+from dataclasses import asdict, astuple
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -55,13 +55,17 @@ class Host:
         with connection, suppress(Cancelled, EOFError, ConnectionError):
             request = receive(connection)
             try:
-                if "model" in request and self._awaits_long_conversion(request["model"]):
+                slow = "model" in request and self._awaits_long_conversion(request["model"])
+                if request["call"] == "warm_up" and (slow or self._model):
+                    return send(connection, {"result": []})
+                if slow:
                     send(connection, {"converting": True})
                 calls: dict[str, Callable[[dict[str, Any], CancelCheck], list[Any]]] = {
                     "fill": self._fill,
                     "embed": self._embed,
                     "lanes": self._lanes,
                     "usage": self._usage,
+                    "warm_up": self._warm_up,
                 }
                 reply: dict[str, Any] = {"result": calls[request["call"]](request, check)}
             except Cancelled:
@@ -110,15 +114,19 @@ class Host:
         asked = Request(request["prefix"], slots, request["caller"], background)
         return self.scheduler.run(asked, step, check, request["model"], background)
 
+    def _warm_up(self, request: dict[str, Any], check: CancelCheck) -> list[str]:
+        return self._fill(request | {"slots": [asdict(Slot("", 1))], "caller": ""}, check)
+
     def _lanes(self, request: dict[str, Any], check: CancelCheck) -> list[int]:
         """Load a model, and give how many requests it can serve at once."""
         lanes = partial(self.using, request["model"], lambda model: model.lanes)
         return [self._alone(lanes, request, check)]
 
     def _alone(self, work: Callable[[], T], request: dict[str, Any], check: CancelCheck) -> T:
-        return self.scheduler.run(
-            work, lambda *_: {work: work()}, check, work, request["background"]
-        )
+        def step(*_: object) -> dict[object, T]:
+            return {work: work()}
+
+        return self.scheduler.run(work, step, check, work, request["background"])
 
     def _usage(self, *_: object) -> list[float]:
         runtime = self._model and self._model[1]

@@ -42,7 +42,7 @@ class DocWriter:
     def draft_all(
         self, symbols: Sequence[Symbol], unlike: Sequence[str] = ()
     ) -> Iterator[DocDraft | SourceError]:
-        """Yield each symbol's doc, or the reason why it gets none, in order."""
+        """Hand the symbols to the generator. Give each one's doc, or why it gets none, in order."""
         requests, preparing = [], []
         for symbol in symbols:
             self.check()
@@ -54,6 +54,13 @@ class DocWriter:
                 requests.append(replace(request, on_summary=self.on_summary))
                 preparing.append(time.perf_counter() - started)
         results = zip(requests, preparing, self.generator.docs(requests, self.check), strict=True)
+        return self._drafts(symbols, results)
+
+    def _drafts(
+        self,
+        symbols: Sequence[Symbol],
+        results: Iterator[tuple[DocRequest, float, Generated[Doc] | SourceError]],
+    ) -> Iterator[DocDraft | SourceError]:
         for symbol in symbols:
             if obstacle := _obstacle(symbol):
                 yield SourceError(obstacle)

@@ -88,7 +88,8 @@ class Int8Decoder:
         self, steps: Sequence[Step], first_rows: np.ndarray
     ) -> tuple[dict[str, np.ndarray], np.ndarray]:
         """Bind each lane's KV cache. Give its inputs, and each token's row in their results."""
-        inputs, places, done = {}, np.empty(first_rows[-1], np.int64), 0
+        inputs: dict[str, np.ndarray] = {}
+        places, done = np.empty(first_rows[-1], np.int64), 0
         numbers = {step.lane: number for number, step in enumerate(steps)}
         for lane in range(self.lanes):
             if (number := numbers.get(lane)) is None:
