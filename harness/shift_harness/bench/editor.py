@@ -89,9 +89,9 @@ class Editor(LanguageClient):
 
 
 @asynccontextmanager
-async def running_editor() -> AsyncIterator[Editor]:
+async def running_editor(executable: str = "") -> AsyncIterator[Editor]:
     editor = Editor()
-    await editor.start_io(program("docshift") or "docshift", "serve")
+    await editor.start_io(executable or program("docshift") or "docshift", "serve")
     await editor.initialize_async(types.InitializeParams(types.ClientCapabilities()))
     editor.initialized(types.InitializedParams())
     try:

@@ -7,108 +7,167 @@ import subprocess
 import sys
 import time
 import urllib.request
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from docshift.errors import SettingsError
+import numpy as np
+
+from docshift.errors import ModelError, SettingsError
 from docshift.extras import require_torch
 from docshift.models.runtimes.kv_cache import common_start
-from shift_harness.bench.workload import Job
+from shift_harness.bench.tokens import Task
 from shift_harness.inputs import require
 
-_DOC_TOKENS = 200
-_BATCH = 4
 TORCH_PEER = "the `transformers` peer"
+_BATCH = 8  # sequences, in llama.cpp and transformers. For the 1.7B model, 3 to 4 GB of KV cache.
+_SLOT_TOKENS = 2048
+_BLOCKS = 1280  # of 32 tokens, in OpenVINO. For the 1.7B model, 4.5 GB.
 
-Complete = Callable[[Sequence[Job]], list[str]]
-# Takes the model's folder, its Q8_0 GGUF file, and a number of threads.
-Peer = Callable[[Path, Path, int], AbstractContextManager[Complete]]
+
+@dataclass(frozen=True)
+class Setup:
+    folder: Path
+    gguf: Path  # the same model in Q8_0
+    threads: int
+    warm_up: Task  # which leaves the primer in the cache
+    together: int  # the most tasks that will be given at once
+
+
+# Does the tasks, and counts their tokens under the names that `Timing.tokens` has.
+Complete = Callable[[Sequence[Task]], Counter[str]]
+Peer = Callable[[Setup], AbstractContextManager[Complete]]
 
 
 @contextmanager
-def llama_cpp(folder: Path, gguf: Path, threads: int) -> Iterator[Complete]:
+def llama_cpp(setup: Setup) -> Iterator[Complete]:
+    """Each slot has its own KV cache. A unified one shares no prefix, and clears idle slots."""
     if not (program := shutil.which("llama-server")):
         raise SettingsError("`llama-server` is not on PATH")
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
-    options = f"--host 127.0.0.1 --port {port} -t {threads} -np {_BATCH} -c {2048 * _BATCH}"
+    slots = min(setup.together, _BATCH)
+    options = (
+        f"--host 127.0.0.1 --port {port} --threads {setup.threads} --parallel {slots}"
+        f" --ctx-size {_SLOT_TOKENS * slots} --no-kv-unified --cache-reuse 32 --cache-ram 2048"
+    )
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
-    def complete(job: Job) -> str:
-        asked = {"prompt": job.prompt, "stop": [job.stop], "n_predict": _DOC_TOKENS}
-        body = json.dumps(asked | {"temperature": 0, "cache_prompt": True}).encode()
-        with direct.open(f"http://127.0.0.1:{port}/completion", body) as response:
-            return str(json.load(response)["content"])
+    def complete(task: Task, slot: int = -1) -> Counter[str]:
+        asked = {"prompt": task.prompt, "n_predict": task.length, "id_slot": slot}
+        body = json.dumps(asked | {"temperature": 0, "ignore_eos": True, "cache_prompt": True})
+        try:
+            with direct.open(f"http://127.0.0.1:{port}/completion", body.encode()) as response:
+                timings = json.load(response)["timings"]
+        except OSError as error:
+            raise ModelError(f"`llama-server` failed: {error}") from error
+        return Counter(read=timings["prompt_n"], written=timings["predicted_n"])
 
     quiet = subprocess.DEVNULL
-    command = [program, "-m", str(gguf), *options.split()]
+    command = [program, "-m", str(setup.gguf), *options.split()]
     with subprocess.Popen(command, stdout=quiet, stderr=quiet) as server:
         try:
             while server.poll() is None:
                 with suppress(OSError), direct.open(f"http://127.0.0.1:{port}/health"):
                     break
                 time.sleep(0.1)
-            with ThreadPoolExecutor(_BATCH) as pool:
-                yield lambda jobs: list(pool.map(complete, jobs))
+            for slot in range(slots):
+                complete(setup.warm_up, slot)
+            with ThreadPoolExecutor(slots) as pool:
+                yield lambda tasks: sum(pool.map(complete, tasks), Counter())
         finally:
             server.kill()
 
 
 @contextmanager
-def openvino(folder: Path, gguf: Path, threads: int) -> Iterator[Complete]:
+def openvino(setup: Setup) -> Iterator[Complete]:
+    """Its own limit of 256 tokens in a pass is the only one on the size of a batch."""
     # OpenVINO reports each import to an analytics host, unless these fail to load.
     sys.modules |= dict.fromkeys(("openvino_telemetry", "openvino.tools.ovc"))  # type: ignore[arg-type]
-    genai = require("openvino_genai", "bench")
+    genai, tensor = require("openvino_genai", "bench"), require("openvino", "bench").Tensor
     scheduler = genai.SchedulerConfig()
-    scheduler.enable_prefix_caching, scheduler.cache_size = True, 1
+    scheduler.enable_prefix_caching, scheduler.num_kv_blocks = True, _BLOCKS
     pipeline = genai.ContinuousBatchingPipeline(
-        str(gguf), scheduler, "CPU", {"INFERENCE_NUM_THREADS": threads}
+        str(setup.gguf), scheduler, "CPU", {"INFERENCE_NUM_THREADS": setup.threads}
     )
 
-    def complete(jobs: Sequence[Job]) -> list[str]:
-        common = {"max_new_tokens": _DOC_TOKENS, "apply_chat_template": False}
-        configs = [genai.GenerationConfig(stop_strings={job.stop}, **common) for job in jobs]
-        results = pipeline.generate([job.prompt for job in jobs], configs)
-        return [result.m_generation_ids[0] for result in results]
+    def complete(tasks: Sequence[Task]) -> Counter[str]:
+        handles = []
+        for number, task in enumerate(tasks):
+            config = genai.GenerationConfig(max_new_tokens=task.length, ignore_eos=True)
+            prompt = tensor(np.array([task.prompt], np.int64))
+            handles.append(pipeline.add_request(number, prompt, config))
+            # A request looks in the cache only as it is added, so it waits for the last prompt.
+            while not handles[-1].can_read() and pipeline.has_non_finished_requests():
+                pipeline.step()
+        while pipeline.has_non_finished_requests():
+            pipeline.step()
+        return sum(map(_openvino_tokens, tasks, handles), Counter())
 
+    complete([setup.warm_up])
     yield complete
 
 
+def _openvino_tokens(task: Task, handle: Any) -> Counter[str]:
+    written = sum(len(output.generated_ids) for output in handle.read_all())
+    try:
+        cached = handle.get_perf_metrics().get_num_prefix_cache_hit_tokens()
+    except AttributeError:  # An older release does not count them.
+        return Counter(prompt=len(task.prompt), written=written)
+    return Counter(read=len(task.prompt) - cached, written=written)
+
+
 @contextmanager
-def transformers(folder: Path, gguf: Path, threads: int) -> Iterator[Complete]:
+def transformers(setup: Setup) -> Iterator[Complete]:
     """In float32: torch's own int8 for CPUs is deprecated, and garbles this model's docs."""
     require_torch(TORCH_PEER)
     import torch
-    from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache, logging
+    from transformers import AutoModelForCausalLM, DynamicCache, logging
 
-    torch.set_num_threads(threads)
+    torch.set_num_threads(setup.threads)
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-    model: Any = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
-    tokenizer: Any = AutoTokenizer.from_pretrained(folder, padding_side="left")
+    model: Any = AutoModelForCausalLM.from_pretrained(setup.folder, dtype=torch.float32)
     cache, cached = DynamicCache(), list[int]()
 
-    def batch(jobs: Sequence[Job]) -> list[str]:
-        nonlocal cache, cached
-        inputs = tokenizer([job.prompt for job in jobs], padding=True, return_tensors="pt")
-        ids = inputs["input_ids"][0].tolist() if len(jobs) == 1 else []
-        if kept := common_start(cached, ids[:-1]):
-            cache.crop(kept - cache.get_seq_length())
-        cache, cached = cache if kept else DynamicCache(), ids
-        written = model.generate(
-            **inputs,
+    def batch(tasks: Sequence[Task]) -> Counter[str]:
+        """Padding goes after the cached prefix, so that every row can share it."""
+        nonlocal cached
+        kept = min(common_start(cached, task.prompt[:-1]) for task in tasks)
+        cache.crop(kept - cache.get_seq_length())
+        cache.batch_repeat_interleave(len(tasks))
+        reused, width = cache.get_seq_length(), max(len(task.prompt) for task in tasks)
+        ids = torch.tensor(
+            [[*t.prompt[:kept], *[-1] * (width - len(t.prompt)), *t.prompt[kept:]] for t in tasks]
+        )
+        output = model.generate(
+            input_ids=ids.clamp(min=0),
+            attention_mask=(ids >= 0).long(),
             cache=cache,
             do_sample=False,
-            max_new_tokens=_DOC_TOKENS,
-            stop_strings=[job.stop for job in jobs],
-            tokenizer=tokenizer,
+            min_new_tokens=(length := max(task.length for task in tasks)),
+            max_new_tokens=length,
         )
-        return list(tokenizer.batch_decode(written[:, inputs["input_ids"].shape[1] :]))
+        longest = max(range(len(tasks)), key=lambda n: len(tasks[n].prompt))  # It has no padding.
+        cache.batch_select_indices(torch.tensor([longest]))
+        cached = tasks[longest].prompt
+        return Counter(
+            read=sum(len(task.prompt) - reused for task in tasks),
+            written=sum(min(task.length, output.shape[1] - width) for task in tasks),
+        )
 
-    yield lambda jobs: [t for n in range(0, len(jobs), _BATCH) for t in batch(jobs[n : n + _BATCH])]
+    def complete(tasks: Sequence[Task]) -> Counter[str]:
+        # A batch lasts as long as its longest doc, so docs of like length go together.
+        ordered = sorted(tasks, key=lambda task: task.length)
+        batches = (ordered[n : n + _BATCH] for n in range(0, len(ordered), _BATCH))
+        return sum(map(batch, batches), Counter())
+
+    complete([setup.warm_up])
+    yield complete
 
 
 PEERS: dict[str, Peer] = {

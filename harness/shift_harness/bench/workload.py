@@ -1,17 +1,14 @@
-"""Real packages with some docs removed, and what a peer is asked in order to write them."""
+"""Real packages with some docs removed."""
 
+import math
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 from docshift.cache import digest
-from docshift.comments.formats.render import render
-from docshift.engine import Engine
 from docshift.syntax.source import read_source
-from docshift.syntax.symbols import Symbol
-from docshift.workspace.document import Document
-from docshift.workspace.workspace import Workspace
-from docshift.writer.docs.prompt import EXAMPLE_CHARACTERS, abridged, head
 from shift_harness.corpus.files import write_files
 from shift_harness.corpus.record import Corpus, Record
 from shift_harness.corpus.trees import tree_of
@@ -22,47 +19,42 @@ from shift_harness.domains.masking import position_in, without_docs
 class Job:
     """One function to document."""
 
+    root: Path
     path: Path
     line: int  # from 1
-    prompt: str  # for a peer
-    stop: str  # which ends a peer's doc
-    usual: bool  # whether it is of a kind that the repository documents
+    position: int  # among its file's symbols
 
 
-def prepare(
-    corpus: Corpus, repo: str, count: int, scattered: bool, folder: Path, engine: Engine
-) -> list[Job]:
-    """Copy a repository and remove `count` docs: random ones, or a run of neighbours."""
+def scattered(corpus: Corpus, repos: Sequence[str], count: int, folder: Path) -> list[Job]:
+    """Remove random docs, and list them from each repository in turn."""
+    lists = []
+    for repo in repos:
+        records = sorted(corpus.repos[repo], key=lambda record: digest(record.id))
+        lists.append(_copy_without(corpus, repo, records[: math.ceil(count / len(repos))], folder))
+    return [job for turn in zip_longest(*lists) for job in turn if job][:count]
+
+
+def neighbouring(corpus: Corpus, repos: Sequence[str], count: int, folder: Path) -> list[Job]:
+    """Remove the docs of random files, and list them file by file."""
+    jobs = []
+    for repo in repos:
+        records = sorted(corpus.repos[repo], key=lambda record: digest(record.path))
+        jobs += _copy_without(corpus, repo, records[: math.ceil(count / len(repos))], folder)
+    return jobs[:count]
+
+
+def _copy_without(corpus: Corpus, repo: str, records: Sequence[Record], folder: Path) -> list[Job]:
+    """Copy a repository without these records' docs, and give their jobs in the same order."""
     root = folder / repo.partition("/")[2]
     write_files(root, tree_of(corpus, repo))
-    order = (lambda r: digest(r.id)) if scattered else (lambda r: digest(r.path))
-    by_file: dict[str, list[Record]] = defaultdict(list)
-    for record in sorted(corpus.repos[repo], key=order)[:count]:
-        by_file[record.path].append(record)
-    numbers = {}
-    for path, records in by_file.items():
-        parsed = read_source(root / path).parsed
-        numbers[path] = [position_in(parsed, record) for record in records]
-        (root / path).write_bytes(without_docs(parsed, [parsed.symbols[n] for n in numbers[path]]))
-    workspace, jobs = Workspace(root), []
-    workspace.refresh()
-    for path in by_file:
-        document = Document(workspace, root / path, read_source(root / path).parsed)
-        jobs += [_job(document, document.parsed.symbols[n], engine) for n in numbers[path]]
-    return jobs
-
-
-def _job(document: Document, symbol: Symbol, engine: Engine) -> Job:
-    """Give a peer the product's four examples, cut as it cuts them, each with its doc rendered."""
-    workspace, language = document.workspace, document.parsed.language
-    convention = workspace.convention(document.path, language, symbol)
-    opening, stop = ('"""', '"""') if language.name == "python" else ("/**", "*/")
-    prompt = "".join(
-        f"File: {example.path}\n{head(example.code, EXAMPLE_CHARACTERS)}\n"
-        f"Doc of `{example.qualified_name}`:\n{render(example.doc, convention, '', 'utf-8')}\n\n"
-        for example in reversed(engine.docs(document).examples(symbol)[:4])
-    )
-    prompt += f"File: {document.relative_path}\n{abridged(document.parsed.code(symbol))}\n"
-    prompt += f"Doc of `{symbol.qualified_name}`:\n{opening}"
-    kind = workspace.repo_stats(language).kind(document.relative_path, symbol)
-    return Job(document.path, symbol.line, prompt, stop, kind in workspace.kinds(language))
+    by_file: dict[Path, list[Record]] = defaultdict(list)
+    for record in records:
+        by_file[root / record.path].append(record)
+    jobs: dict[str, Job] = {}
+    for path, in_file in by_file.items():
+        parsed = read_source(path).parsed
+        positions = {record.id: position_in(parsed, record) for record in in_file}
+        path.write_bytes(without_docs(parsed, [parsed.symbols[n] for n in positions.values()]))
+        symbols = read_source(path).parsed.symbols
+        jobs |= {key: Job(root, path, symbols[n].line, n) for key, n in positions.items()}
+    return [jobs[record.id] for record in records]

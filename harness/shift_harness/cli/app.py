@@ -236,19 +236,32 @@ def bank(
 @app.command()
 def bench(
     model: ModelName = None,
-    docs: Annotated[int, typer.Option(min=0, help="Single docs to time; 0 skips all docs.")] = 40,
-    folder: Annotated[int, typer.Option(min=1, max=700, help="Docs to write in one run.")] = 200,
+    docs: Annotated[int, typer.Option(min=0, help="Single docs to time; 0 skips them.")] = 40,
+    folder: Annotated[
+        int, typer.Option(min=0, max=700, help="Docs to write in one run; 0 skips it.")
+    ] = 200,
     functions: Annotated[
         list[int] | None, typer.Option(min=0, help="A size of tree to index. Repeatable.")
     ] = None,
     peer: Annotated[list[str] | None, typer.Option(help="Only this peer. Repeatable.")] = None,
+    folder_peer: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="Only this peer for the folder, or `fastest` on single docs. Repeatable."
+        ),
+    ] = None,
+    baseline: Annotated[
+        str | None,
+        typer.Option(metavar="PROGRAM", help="Also time this `docshift` of another release."),
+    ] = None,
     json: Json = False,
 ) -> None:
     """Measure speed and memory beside llama.cpp, OpenVINO, transformers and pydoclint."""
     from shift_harness.cli.bench import run_bench
 
     with reporting() as output:
-        run_bench(output, model, docs, folder, functions or [10_000, 100_000], peer, json)
+        sizes = functions or [10_000, 100_000]
+        run_bench(output, model, docs, folder, sizes, peer, folder_peer, baseline, json)
 
 
 def main() -> None:

@@ -1,24 +1,24 @@
 """`bench`."""
 
-import os
+import shutil
 import tempfile
-from contextlib import ExitStack, suppress
 from itertools import chain
 from pathlib import Path
-from unittest.mock import patch
-
-import psutil
 
 from docshift.cli.output import Output
 from docshift.errors import SettingsError
 from docshift.extras import require_torch
 from docshift.models.choice import choose_model
 from docshift.models.process.client import connect
-from shift_harness.bench.measures import Bench, Row
+from shift_harness.bench.editor import program
 from shift_harness.bench.peers import PEERS, TORCH_PEER
-from shift_harness.bench.product import model_process
+from shift_harness.bench.product import Release
+from shift_harness.bench.rows import Row, described
+from shift_harness.bench.scanning import scanning
+from shift_harness.bench.writing import FASTEST, WritingBench
 from shift_harness.cli.common import among
 from shift_harness.corpus.packages import load_packages, manifest
+from shift_harness.inputs import require
 from shift_harness.report.terminal import table
 
 _FOR_DOCS = ("moment/luxon", "celery/kombu")
@@ -32,43 +32,62 @@ def run_bench(
     folder: int,
     functions: list[int],
     peers: list[str] | None,
+    folder_peers: list[str] | None,
+    baseline: str | None,
     as_json: bool,
 ) -> None:
-    # Without --peer, a peer that is not installed is left out with a note.
-    if docs and "transformers" in among("peer", peers or (), PEERS):
-        require_torch(TORCH_PEER)
-    choice, peers = choose_model(model), among("peer", peers or PEERS, PEERS)
+    peers, folder_peers = _chosen_peers(peers or [], folder_peers or [], docs, folder)
+    if baseline and not shutil.which(baseline):
+        raise SettingsError(f"cannot run {baseline}: give --baseline a `docshift` executable")
+    choice = choose_model(model)
     if choice.device != "cpu":
         raise SettingsError("the peers run on the CPU: set DOCSHIFT_DEVICE=cpu, and no endpoint")
-    connect(choice, output.downloading)
+    if docs or folder:
+        require("gguf", "bench")  # The peers need it, and they are timed last.
+        connect(choice, output.downloading)
     packages = [each for each in manifest() if each.repo in _FOR_DOCS + _FOR_SCANNING]
     corpus, rows = load_packages(packages, output.counter("Mining packages")), []
-    with ExitStack() as stack:
-        # A cache of its own keeps the user's indexes, ledger and model process out of it.
-        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory())).resolve()
-        own = {"DOCSHIFT_CACHE_DIR": str(scratch / "cache"), "DOCSHIFT_MODEL": choice.model}
-        stack.enter_context(patch.dict(os.environ, own))
-        stack.callback(_stop_model_process)
-        bench = Bench(corpus, choice, scratch, output.note)
-        of_docs = bench.docs(_FOR_DOCS, docs, folder, peers) if docs else ()
-        for row in chain(of_docs, bench.scanning(_FOR_SCANNING, list(filter(None, functions)))):
-            rows.append(row)
-            if as_json:
-                output.record(row)
+    with tempfile.TemporaryDirectory() as name:
+        # Caches of their own keep the user's indexes, ledger and model process out of it.
+        scratch = Path(name).resolve()
+        ours = Release(program("docshift") or "docshift", scratch / "cache", choice.model)
+        other = Release(baseline, scratch / "baseline-cache") if baseline else None
+        writing = WritingBench(corpus, _FOR_DOCS, choice, ours, other, scratch, output.note)
+        with ours.running():
+            for row in chain(
+                writing.singles(docs, peers) if docs else (),
+                writing.folder(folder, folder_peers) if folder else (),
+                scanning(corpus, _FOR_SCANNING, list(filter(None, functions)), scratch),
+            ):
+                rows.append(row)
+                if as_json:
+                    output.record(row)
     if not as_json:
         output.show(table(f"{choice.model}, {choice.threads} threads", list(map(_line, rows))))
 
 
-def _stop_model_process() -> None:
-    with suppress(OSError, psutil.Error):
-        model_process().kill()
+def _chosen_peers(
+    peers: list[str], folder_peers: list[str], docs: int, folder: int
+) -> tuple[list[str], list[str]]:
+    """Give the peers for single docs, and those for the folder."""
+    singly = among("peer", peers, PEERS)
+    together = among("peer", folder_peers, [*PEERS, FASTEST]) or singly
+    if folder and not docs and together == [FASTEST]:
+        raise SettingsError("the fastest peer is found on single docs; name one, or raise --docs")
+    # A peer that was not asked for, and is not installed, is left out with a note.
+    if (docs and "transformers" in singly) or (folder and "transformers" in together):
+        require_torch(TORCH_PEER)
+    return singly or list(PEERS), together or list(PEERS)
 
 
 def _line(row: Row) -> dict[str, str]:
-    others = (f"{name} {value:.3g}" for name, value in row["others"].items())
+    def figure(name: str, value: float) -> str:
+        return described(value, row["unit"], row.get("tokens", {}).get(name, {}))
+
+    others = (f"{name} {figure(name, value)}" for name, value in row["others"].items())
     return {
         "measure": row["measure"],
-        "docshift": f"{row['docshift']:.3g} {row['unit']}",
-        "against": ", ".join(others),
-        "times better": f"{row['ratio']:.1f}" if row["ratio"] else "",
+        "docshift": figure("docshift", row["docshift"]),
+        "against": "\n".join(others),
+        "times better": f"{row['ratio']:.2f}" if row["ratio"] else "",
     }
