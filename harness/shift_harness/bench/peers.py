@@ -26,7 +26,8 @@ from shift_harness.inputs import require
 TORCH_PEER = "the `transformers` peer"
 _BATCH = 8  # sequences, in llama.cpp and transformers. For the 1.7B model, 3 to 4 GB of KV cache.
 _SLOT_TOKENS = 2048
-_BLOCKS = 1280  # of 32 tokens, in OpenVINO. For the 1.7B model, 4.5 GB.
+_BLOCKS = 1280  # of 32 tokens, in OpenVINO. For the 1.7B model, 4.8 GB.
+_PASS_TOKENS = 1024  # in OpenVINO. Its default of 256 would split most prompts between two passes.
 
 
 @dataclass(frozen=True)
@@ -86,12 +87,13 @@ def llama_cpp(setup: Setup) -> Iterator[Complete]:
 
 @contextmanager
 def openvino(setup: Setup) -> Iterator[Complete]:
-    """Its own limit of 256 tokens in a pass is the only one on the size of a batch."""
+    """Only the tokens in a pass limit a batch, so dozens of docs are written side by side."""
     # OpenVINO reports each import to an analytics host, unless these fail to load.
     sys.modules |= dict.fromkeys(("openvino_telemetry", "openvino.tools.ovc"))  # type: ignore[arg-type]
     genai, tensor = require("openvino_genai", "bench"), require("openvino", "bench").Tensor
     scheduler = genai.SchedulerConfig()
     scheduler.enable_prefix_caching, scheduler.num_kv_blocks = True, _BLOCKS
+    scheduler.max_num_batched_tokens = _PASS_TOKENS
     pipeline = genai.ContinuousBatchingPipeline(
         str(setup.gguf), scheduler, "CPU", {"INFERENCE_NUM_THREADS": setup.threads}
     )
