@@ -106,7 +106,6 @@ def check(
 ) -> None:
     """Find docs that no longer match their code."""
     from docshift.cli.check import CheckCommand
-    from docshift.cli.fix import Fixer
     from docshift.cli.targets import find_targets
 
     with reporting() as output:
@@ -114,7 +113,11 @@ def check(
             raise SettingsError("--diff cannot be combined with --json or --baseline")
         if unsafe_fixes and not (fix or diff):
             raise SettingsError("--unsafe-fixes needs --fix or --diff")
-        fixer = Fixer(output, (model, endpoint), unsafe_fixes, diff) if fix or diff else None
+        fixer = None
+        if fix or diff:
+            from docshift.cli.fix import Fixer
+
+            fixer = Fixer(output, (model, endpoint), unsafe_fixes, diff)
         command = CheckCommand(output, fixer, missing, baseline, min_coverage, json)
         command.run(find_targets(targets or ["."], output))
 

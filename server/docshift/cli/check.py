@@ -2,11 +2,12 @@
 
 import os
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from docshift.cli.fix import Fixer
 from docshift.cli.output import Output
 from docshift.cli.skipped import counted
 from docshift.cli.targets import Target
@@ -19,20 +20,23 @@ from docshift.lint.baseline import (
     write_baseline,
 )
 from docshift.lint.check_summary import CheckSummary
-from docshift.lint.findings import Finding, findings
+from docshift.lint.reports import Report
 from docshift.syntax.languages import language_of
 from docshift.syntax.source import SourceFile, decode_source, read_bytes
 from docshift.workspace.discovery.domain import repository_root
 from docshift.workspace.discovery.folders import GENERATED
 from docshift.workspace.discovery.generated import has_generated_name, is_generated
 from docshift.workspace.discovery.scan import EXCLUDED
-from docshift.workspace.document import Document
+
+if TYPE_CHECKING:
+    from docshift.cli.fix import Fixer
+    from docshift.lint.findings import Finding
 
 
 @dataclass
 class CheckCommand:
     output: Output
-    fixer: Fixer | None
+    fixer: "Fixer | None"
     missing: bool
     baseline: bool
     least_coverage: float
@@ -81,8 +85,10 @@ class CheckCommand:
             return target.skip(EXCLUDED, self.output)
         if has_generated_name(path):
             return target.skip(GENERATED, self.output)
-        summary, source, found = self._summary(target), None, []
-        if summary.must_read(path, self.missing or workspace.settings.missing):
+        summary, source = self._summary(target), None
+        missing = self.missing or workspace.settings.missing
+        found: Sequence[Report] | None = summary.reports(path, missing, not self.baseline)
+        if found is None or (found and (self.fixer or not self._covers_all_of(target))):
             if is_generated(raw := read_bytes(target.path)):
                 return target.skip(GENERATED, self.output)
             source = decode_source(target.path, raw)
@@ -110,14 +116,21 @@ class CheckCommand:
                 self._baselines[root] = current_baseline(root).to_update()
         return self._summaries[root]
 
-    def _findings(self, target: Target, source: SourceFile) -> list[Finding]:
+    def _findings(self, target: Target, source: SourceFile) -> list["Finding"]:
+        # These are slow to import, and many checks are answered by the index alone.
+        from docshift.lint.findings import findings
+        from docshift.workspace.document import Document
+
         document = Document(target.workspace, target.path, source.parsed, source.encoding)
         found = findings(document, self.missing, not self.baseline)
         asked = [source.parsed.symbol_at(line - 1) for line in target.lines]
-        whole = target.named or target.in_folder or self.baseline
+        whole = self._covers_all_of(target)
         return [each for each in found if whole or any(each.symbol is symbol for symbol in asked)]
 
-    def _report(self, target: Target, finding: Finding) -> None:
+    def _covers_all_of(self, target: Target) -> bool:
+        return target.named or target.in_folder or self.baseline
+
+    def _report(self, target: Target, finding: Report) -> None:
         path, symbol, result = target.name, finding.symbol, finding.result
         if self.json:
             fields = {"path": path, "line": symbol.line, "code": result.code}

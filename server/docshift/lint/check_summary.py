@@ -1,9 +1,13 @@
-"""What the index already knows of each file's docs, so that a check can skip most files."""
+"""What the index already knows of each file's docs, so that a check parses few files."""
 
 from collections import Counter
 from pathlib import PurePosixPath
 
+from docshift.lint.reports import Report, is_reported, not_in_baseline
+from docshift.lint.rules.params import SUSPECT
+from docshift.lint.rules.result import RuleResult
 from docshift.lint.thresholds import is_enforced
+from docshift.syntax.language import Language
 from docshift.syntax.languages import language_of
 from docshift.syntax.parse import Parsed
 from docshift.workspace.index import queries
@@ -16,20 +20,39 @@ class CheckSummary:
         self._indexed = queries.indexed_paths(workspace.index)
         self._with_symbols = queries.paths_with_symbols(workspace.index)
         self._coverage: dict[str, Counter[tuple[str, bool]]] = {}
+        self._enforced: dict[str, list[str]] = {}
 
-    def must_read(self, path: str, missing: bool) -> bool:
-        """Whether a file may have a finding, or is one without symbols that may be generated."""
-        language = language_of(PurePosixPath(path))
+    def reports(self, path: str, missing: bool, baseline: bool) -> list[Report] | None:
+        """Give a file's findings, or None if it must be read to know them.
+
+        That is so if it has no symbols and may be generated, if it lacks a doc that `missing` asks
+        for, or if history must decide on one of its entries.
+        """
+        workspace, language = self._workspace, language_of(PurePosixPath(path))
         if path not in self._with_symbols or language is None:
-            return True
+            return None
         documented, wanted = self.coverage(path)
         if missing and documented < wanted:
-            return True
-        votes, settings = self._workspace.repo_stats(language).votes(), self._workspace.settings
-        return any(
-            any(value is True for value, _ in counts) and is_enforced(key, votes, settings)
-            for key, counts in queries.votes_of_file(self._workspace.index, path).items()
-        )
+            return None
+        rows = queries.failures_of_file(workspace.index, path, self._enforced_keys(language))
+        failures = [Report(symbol, RuleResult.unpack(packed)) for symbol, packed in rows]
+        if any(each.result.code == SUSPECT for each in failures):
+            return None
+        found = [each for each in failures if is_reported(each.result, workspace, language)]
+        return not_in_baseline(found, workspace, path) if baseline else found
+
+    def _enforced_keys(self, language: Language) -> list[str]:
+        """List the vote keys worth fetching. Most failures are of rules that are not enforced."""
+        if language.name not in self._enforced:
+            workspace = self._workspace
+            votes, keys = (
+                workspace.repo_stats(language).votes(),
+                queries.failed_vote_keys(workspace.index),
+            )
+            self._enforced[language.name] = [
+                key for key in keys if is_enforced(key, votes, workspace.settings)
+            ]
+        return self._enforced[language.name]
 
     def coverage(self, path: str, parsed: Parsed | None = None) -> tuple[int, int]:
         """Count a file's symbols that have a doc, and all those that should have one.

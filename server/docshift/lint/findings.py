@@ -1,37 +1,26 @@
 """The docs of a file that no longer match their code, under its repository's thresholds."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from docshift.comments.convention.observe import read_doc
-from docshift.lint.baseline import accepted
 from docshift.lint.history.evidence import Evidence
+from docshift.lint.reports import Report, is_reported, not_in_baseline
 from docshift.lint.rules import run_rules
 from docshift.lint.rules.params import SUSPECT, extra_param, renamed_param
 from docshift.lint.rules.result import RuleResult
-from docshift.lint.thresholds import is_enforced
-from docshift.syntax.parse import Parsed
+from docshift.lint.rules.suppression import unsuppressed
 from docshift.syntax.symbols import Symbol
 from docshift.workspace.document import Document
 
-_IGNORE = re.compile(rb"(?i)docshift: *ignore(?: *\[([^\]\n]*)\])?")
 _UNDOCUMENTED = RuleResult("doc-missing", failed=True, message="it has no doc")
 
 
 @dataclass(frozen=True)
-class Finding:
+class Finding(Report):
+    """A report with its parsed symbol, which a fix or an editor needs."""
+
     symbol: Symbol
-    result: RuleResult
-
-    @property
-    def key(self) -> str:
-        """The finding's identity in a baseline. It has no line number, so it survives edits."""
-        return f"{self.symbol.qualified_name} {self.result.code} {self.result.subject}".rstrip()
-
-    @property
-    def message(self) -> str:
-        return f"{self.symbol.qualified_name}: {self.result.message}"
 
 
 def findings(
@@ -45,10 +34,7 @@ def findings(
         for symbol in symbols or document.parsed.documentable
         for result in _reported_failures(document, symbol, missing)
     ]
-    if not (found and baseline):
-        return found
-    known = accepted(document.workspace.root, document.relative_path)
-    return [finding for finding in found if finding.key not in known]
+    return not_in_baseline(found, document.workspace, document.relative_path) if baseline else found
 
 
 def _reported_failures(document: Document, symbol: Symbol, missing: bool) -> Iterator[RuleResult]:
@@ -61,12 +47,8 @@ def _reported_failures(document: Document, symbol: Symbol, missing: bool) -> Ite
     elif missing or settings.missing:
         needs_doc = repo_stats.kind(document.relative_path, symbol) in workspace.kinds(language)
         failures = [_UNDOCUMENTED] if needs_doc else []
-    for failure in _resolve_suspects(document, symbol, failures):
-        listed = failure.listed_exceptions
-        if listed and listed & repo_stats.lineage((failure.subject,)):
-            continue  # The doc lists a base class of the exception.
-        enforced = is_enforced(failure.vote_key, repo_stats.votes(), settings)
-        if enforced and not _is_suppressed(parsed, symbol, failure):
+    for failure in unsuppressed(parsed, symbol, _resolve_suspects(document, symbol, failures)):
+        if is_reported(failure, workspace, language):
             yield failure
 
 
@@ -92,18 +74,3 @@ def _resolve_suspects(
         elif not takes_unnamed and evidence.was_removed(name):
             resolved.append(extra_param(name))
     return resolved
-
-
-def _is_suppressed(parsed: Parsed, symbol: Symbol, failure: RuleResult) -> bool:
-    """Look for `docshift: ignore` in the doc, the signature, and a comment line above them."""
-    lines, doc, body = parsed.lines, symbol.doc, symbol.node.child_by_field_name("body")
-    first = lines.line_at(min(symbol.start, doc.start) if doc else symbol.start)
-    if first > 0 and lines.text(first - 1).lstrip().startswith((b"#", b"//", b"/*")):
-        first -= 1
-    end = max(body.start_byte if body else lines.start(symbol.line - 1), doc.end if doc else 0)
-    names = {failure.code, f"{failure.code}:{failure.subject}".lower()}
-    return any(
-        found[1] is None
-        or names.intersection(found[1].decode().lower().replace(" ", "").split(","))
-        for found in _IGNORE.finditer(parsed.data, lines.start(first), lines.line_end(end))
-    )

@@ -11,10 +11,12 @@ from docshift.comments.formats.styles import STYLES
 from docshift.config import SECTIONS
 from docshift.errors import SourceError
 from docshift.lint.rules.context import RuleContext
-from docshift.lint.rules.params import check_params
+from docshift.lint.rules.params import SUSPECT, check_params
 from docshift.lint.rules.raises import check_raises
 from docshift.lint.rules.result import RuleResult
 from docshift.lint.rules.returns import check_returns
+from docshift.lint.rules.suppression import unsuppressed
+from docshift.lint.thresholds import Threshold
 from docshift.syntax.limits import MAX_ENTRIES
 from docshift.syntax.parse import Parsed
 from docshift.syntax.symbols import Symbol
@@ -50,3 +52,11 @@ def run_rules(parsed: Parsed, symbol: Symbol, doc: Doc) -> list[RuleResult]:
     if symbol.kind != "class":
         results += check_raises(context)
     return results
+
+
+def reportable(parsed: Parsed, symbol: Symbol, results: list[RuleResult]) -> list[RuleResult]:
+    """Keep the failures that some counts, settings or history would make findings."""
+    failures = [each for each in results if each.failed and each.threshold is not Threshold.NEVER]
+    if any(each.code == SUSPECT for each in failures):
+        return failures  # A comment applies to what history makes of a suspect.
+    return unsuppressed(parsed, symbol, failures)

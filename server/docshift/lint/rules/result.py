@@ -1,5 +1,6 @@
 """The outcome of applying one rule to one doc."""
 
+import json
 from dataclasses import dataclass, replace
 
 from docshift.lint.thresholds import Threshold, vote_key
@@ -30,3 +31,14 @@ class RuleResult:
     def failing(self, subject: str, message: str) -> "RuleResult":
         """Give a failure of the same rule."""
         return replace(self, failed=True, subject=subject, message=message)
+
+    def pack(self) -> str:
+        """Give what the index keeps of a failure: enough to report it, but not to fix it."""
+        rule = self.code, self.threshold, self.variant
+        return json.dumps([*rule, self.subject, self.message, sorted(self.listed_exceptions)])
+
+    @classmethod
+    def unpack(cls, packed: str) -> "RuleResult":
+        code, threshold, variant, subject, message, listed = json.loads(packed)
+        rule = cls(code, Threshold(threshold), variant, listed_exceptions=frozenset(listed))
+        return rule.failing(subject, message)

@@ -9,7 +9,7 @@ from docshift.comments.convention.infer import trait_votes
 from docshift.comments.convention.observe import read_doc
 from docshift.comments.doc import Doc
 from docshift.comments.placeholders import inherits_doc, is_placeholder
-from docshift.lint.rules import run_rules
+from docshift.lint.rules import reportable, run_rules
 from docshift.syntax.parse import Parsed
 from docshift.workspace.index.ledger import Ledger
 
@@ -18,10 +18,12 @@ _NOT_A_SUMMARY = re.compile(r"(?i)\W*(deprecated|see |ignore|@|>>>)|\.\. |[\w.]+
 
 @dataclass
 class FileStats:
-    """The docs that people wrote in a file, and their votes on its convention."""
+    """The docs that people wrote in a file, their votes on its convention, and its failures."""
 
     docs: dict[int, Doc] = field(default_factory=dict)  # by position in `documentable`
     votes: dict[str, Counter[Any]] = field(default_factory=dict)
+    # Of each failed rule: the symbol's position, the vote key and the packed result.
+    failures: list[tuple[int, str, str]] = field(default_factory=list)
 
 
 def file_stats(parsed: Parsed, ledger: Ledger, testing: bool = False) -> FileStats:
@@ -31,12 +33,13 @@ def file_stats(parsed: Parsed, ledger: Ledger, testing: bool = False) -> FileSta
         if not (symbol.doc and symbol.documented) or symbol.doc_use == "grammar":
             continue
         doc, traits = read_doc(symbol, parsed.language)
-        votes = list(
-            {(t.vote_key, t.failed) for t in run_rules(parsed, symbol, doc)} if testing else ()
-        )
-        if ledger.holds(
-            symbol.qualified_name, symbol.doc.text
-        ):  # Docshift's own docs cast no votes.
+        tests = run_rules(parsed, symbol, doc) if testing else []
+        result.failures += [
+            (number, each.vote_key, each.pack()) for each in reportable(parsed, symbol, tests)
+        ]
+        votes = list({(each.vote_key, each.failed) for each in tests})
+        # Docshift's own docs cast no votes.
+        if ledger.holds(symbol.qualified_name, symbol.doc.text):
             votes = [(vote_key, failed) for vote_key, failed in votes if failed]
         else:
             result.docs[number] = doc

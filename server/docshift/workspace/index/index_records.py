@@ -57,6 +57,7 @@ def records_of(path: str, raw: bytes, ledger: Ledger) -> FileRecords:
     tables: dict[str, list[tuple[object, ...]]] = {
         name: [] for name in ("symbols", "types", "examples", "terms")
     }
+    tables["failures"] = list(found.failures)
     for number, symbol in enumerate([] if generated else parsed.documentable):
         doc = found.docs.get(number)
         identity = (symbol.line, symbol.owner, symbol.name, symbol.kind, "\n".join(symbol.bases))

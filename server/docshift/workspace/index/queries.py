@@ -28,6 +28,16 @@ class SymbolRow(NamedTuple):
     documented: bool
 
 
+class SymbolName(NamedTuple):
+    line: int
+    owner: str
+    name: str
+
+    @property
+    def qualified_name(self) -> str:
+        return f"{self.owner}.{self.name}" if self.owner else self.name
+
+
 class TypeUse(NamedTuple):
     type: str
     same_file: bool
@@ -166,10 +176,20 @@ def paths_defining(
     return [path for (path,) in rows]
 
 
-def votes_of_file(index: Index, path: str) -> StoredVotes:
-    rows = index.database.rows("SELECT votes FROM files WHERE path = ?", path)
-    votes: StoredVotes = json.loads(rows[0][0]) if rows else {}
-    return votes
+def failures_of_file(index: Index, path: str, vote_keys: list[str]) -> list[tuple[SymbolName, str]]:
+    """List the packed failures under some vote keys, in the order that the rules gave them."""
+    rows = index.database.rows(
+        "SELECT line, owner, name, result FROM files CROSS JOIN symbols ON file = files.id"
+        " CROSS JOIN failures ON symbol = symbols.id"
+        " WHERE path = ? AND vote_key IN (SELECT value FROM json_each(?)) ORDER BY failures.rowid",
+        path,
+        json.dumps(vote_keys),
+    )
+    return [(SymbolName(*symbol), result) for *symbol, result in rows]
+
+
+def failed_vote_keys(index: Index) -> list[str]:
+    return [key for (key,) in index.database.rows("SELECT DISTINCT vote_key FROM failures")]
 
 
 def votes_of_files(index: Index, language: str) -> list[tuple[str, bool, StoredVotes]]:

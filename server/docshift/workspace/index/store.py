@@ -1,4 +1,4 @@
-"""A tree's symbols, docs and votes, kept in SQLite and refreshed by content."""
+"""A tree's symbols, docs, votes and failed rules, kept in SQLite and refreshed by content."""
 
 import sqlite3
 from collections.abc import Callable, Iterable
@@ -14,7 +14,7 @@ from docshift.workspace.index.ledger import Ledger
 from docshift.workspace.index.location import read_note, record_use
 from docshift.workspace.index.parallel import map_on_cores
 
-VERSION = 9  # Raise it when the schema, or what is read from a file, changes.
+VERSION = 10  # Raise it when the schema, or what is read from a file, changes.
 _BATCH = 12  # files
 _WORTH_CORES = 1_500_000  # bytes to parse, or about a second on one core
 
@@ -35,6 +35,9 @@ CREATE TABLE IF NOT EXISTS types (
     symbol INTEGER REFERENCES symbols ON DELETE CASCADE, name TEXT, type TEXT);
 CREATE INDEX IF NOT EXISTS types_by_symbol ON types (symbol);
 CREATE INDEX IF NOT EXISTS types_by_name ON types (name);
+CREATE TABLE IF NOT EXISTS failures (
+    symbol INTEGER REFERENCES symbols ON DELETE CASCADE, vote_key TEXT, result TEXT);
+CREATE INDEX IF NOT EXISTS failures_by_symbol ON failures (symbol);
 CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5 (name, code);
 CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab (terms, row);
 CREATE TRIGGER IF NOT EXISTS forget AFTER DELETE ON examples
@@ -141,6 +144,7 @@ def _store(connection: sqlite3.Connection, path: str, stamp: str, rows: FileReco
     for table, values in (
         ("symbols", f"VALUES ({first} + ?, {file}, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
         ("types", f"VALUES ({first} + ?, ?, ?)"),
+        ("failures", f"VALUES ({first} + ?, ?, ?)"),
         ("examples", f"VALUES ({first} + ?, ?, ?, ?)"),
         ("terms", f"(rowid, name, code) VALUES ({first} + ?, ?, ?)"),
     ):
