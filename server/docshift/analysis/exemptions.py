@@ -4,12 +4,19 @@ import re
 
 from tree_sitter import Node
 
+from docshift.analysis.name_pattern import WHOLE_WORD, NamePattern
 from docshift.comments.doc import Entry
 from docshift.syntax.nodes import text
 from docshift.syntax.signature import Signature
 from docshift.syntax.symbols import Param, Symbol
 
 _BLOCK = re.compile(r"(?i)\b(block|blk|proc)\b")
+_QUOTED = NamePattern(r'`NAME`|"NAME" ?/>')
+_ENTRY = NamePattern(
+    r"^[ \t*`\\-]*(\w+[,/] ?)*NAME`*([,/] ?\w+)*\s*[:(]"  # under a heading
+    r"|:(?!type)\w+ ([^:\n]* )?NAME:"  # as a field
+    r"|@(?!param\s|return|throw)[\w-]+ +([{\[].*[}\]] +)?\[?NAME\b"  # after a tag
+)
 
 
 def other_valid_names(signature: Signature, entries: list[Entry]) -> set[str]:
@@ -45,22 +52,13 @@ def returns_a_function(symbol: Symbol) -> bool:
 
 def is_mentioned(param: Param, doc_text: str) -> bool:
     """Whether a doc describes a parameter outside its list of them, if only in its prose."""
-    if param.name not in doc_text:
-        return False
-    name = re.escape(param.name)
-    mention = rf"\b{name}\b" if param.prefix else rf'`{name}`|"{name}" ?/>'
-    return bool(re.search(mention, doc_text)) or has_entry_elsewhere(param, doc_text)
+    mention = WHOLE_WORD if param.prefix else _QUOTED
+    return mention.occurs(param.name, doc_text) or has_entry_elsewhere(param, doc_text)
 
 
 def has_entry_elsewhere(param: Param, doc_text: str) -> bool:
     """Whether a parameter has an entry under another heading or tag, such as `@option`."""
-    if param.name not in doc_text:
-        return False
-    name = re.escape(param.name)
-    under_heading = rf"^[ \t*`\\-]*(\w+[,/] ?)*{name}`*([,/] ?\w+)*\s*[:(]"
-    field = rf":(?!type)\w+ ([^:\n]* )?{name}:"
-    tag = rf"@(?!param\s|return|throw)[\w-]+ +([{{\[].*[}}\]] +)?\[?{name}\b"
-    return bool(re.search(f"(?m){under_heading}|{field}|{tag}", doc_text))
+    return _ENTRY.occurs(param.name, doc_text)
 
 
 def _inner_params(symbol: Symbol) -> set[str]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from docshift.analysis.name_pattern import WHOLE_WORD, NamePattern
 from docshift.lint.rules.context import RuleContext
 from docshift.lint.rules.result import RuleResult
 from docshift.lint.thresholds import Threshold
@@ -13,6 +14,7 @@ from docshift.syntax.symbols import Symbol
 
 _NOT_WORTH_LISTING = ("NotImplemented", "Assertion", "StopIteration", "StopAsyncIteration")
 _ANY_ERROR = {"", "Error", "Exception", "BaseException", "Throwable", "StandardError"}
+_CREATED = NamePattern(r"(?:raise|fail|new|throws[^{;]*) [\w.:\\]*\bNAME\b|NAME[(.]")
 
 
 def check_raises(context: RuleContext) -> Iterator[RuleResult]:
@@ -26,7 +28,7 @@ def check_raises(context: RuleContext) -> Iterator[RuleResult]:
     missing = [
         name
         for name in raised
-        if not re.search(rf"\b{re.escape(_unqualified(name))}\b", doc_text)
+        if not WHOLE_WORD.occurs(_unqualified(name), doc_text)
         if not any(_is_base(each, _unqualified(name)) for each in mentioned)
     ]
     rule = context.has_section("raise-missing")
@@ -45,8 +47,7 @@ def _is_worth_listing(raised: str, symbol: Symbol) -> bool:
     name = _unqualified(raised)
     if name.startswith(_NOT_WORTH_LISTING) or name.islower():
         return False
-    creation = rf"(?:raise|fail|new|throws[^{{;]*) [\w.:\\]*\b{name}\b|{name}[(.]"
-    return bool(re.search(creation, text(symbol.node)))
+    return _CREATED.occurs(name, text(symbol.node))
 
 
 def _unqualified(name: str) -> str:
