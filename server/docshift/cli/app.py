@@ -1,5 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that `--help` is quick."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -105,6 +106,7 @@ def check(
     endpoint: EndpointUrl = None,
 ) -> None:
     """Find docs that no longer match their code."""
+    gc.set_threshold(100_000)  # Imports and the index's rows make many objects and few cycles.
     from docshift.cli.check import CheckCommand
     from docshift.cli.targets import find_targets
 
