@@ -1,6 +1,7 @@
 """Compare a type as a doc gives it, often loosely, with the one that the code declares."""
 
 import re
+from functools import lru_cache
 
 _ALIASES = {
     **dict.fromkeys(("string", "text"), "str"),
@@ -63,10 +64,11 @@ def is_void(type_: str) -> bool:
     return bool(_VOID.fullmatch(type_))
 
 
-def outermost(type_: str) -> set[str]:
+@lru_cache(1024)  # A repository repeats a few types many times.
+def outermost(type_: str) -> frozenset[str]:
     """Name a type without its arguments: `list[int] | str` gives `list` and `str`."""
     text = re.sub(r"(?:\w+\.)?(?:Optional|Union)\[(.*)\]", r"\1", type_[:400])
     text = re.sub(r"(?:\([^()]*\)|[\w.]+(?:<.*>)?)(?:\[\])+", "list", text).partition(" of ")[0]
     while (shorter := _INNERMOST.sub(" ", text)) != text:
         text = shorter
-    return set(names_in(text))
+    return frozenset(names_in(text))

@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
-from docshift.comments.doc import Doc
+from docshift.comments.doc import Doc, Entry
 from docshift.config import SECTIONS
 
 _THING = r"(?:summary|description|desc|docs?|docstring|documentation|comments?|text|type|details)"
 _PLACEHOLDER = re.compile(
     # "Todo" is also a noun, as in "Todo items that are due".
-    r"^\W*(?:TODO|FIXME|TBD|XXX)\b|\b(?:TODO|FIXME)\s*[:(]|"
+    r"^\W*(?:TODO|FIXME|TBD|XXX)\b|"
     r"(?i:^\W*(?:(?:todo|fixme|tbd)\W*(?:$|(?<=[:(])|(?<=- )"
     r"|(?:add|write|document|describe|fill)\b)"
     r"|@todo\b|lorem ipsum|auto-?generated\b.*\b(?:stub|doc\w*|comment)\W*$"
@@ -20,6 +20,7 @@ _PLACEHOLDER = re.compile(
     r"|(?:docstring|summary description) for \w+\W*$|undocumented(?: \w+)?\W*$"
     r"|document me\W*$|no description(?: \w+)?\W*$|missing (?:docs?|docstring|description)\W*$))"
 )
+_MARKER = re.compile(r"\b(?:TODO|FIXME)\s*[:(]")  # anywhere in a text
 _INHERITS = re.compile(r"(?i)[@<]inheritdoc\b")
 
 
@@ -28,7 +29,9 @@ def is_placeholder(text: str) -> bool:
 
     An empty text is not.
     """
-    return bool(text.strip()) and bool(_PLACEHOLDER.search(text) or not re.search(r"\w", text))
+    if not text.strip():
+        return False
+    return bool(_PLACEHOLDER.match(text) or _MARKER.search(text) or not re.search(r"\w", text))
 
 
 def inherits_doc(text: str) -> bool:
@@ -39,8 +42,8 @@ def inherits_doc(text: str) -> bool:
 def without_placeholders(doc: Doc) -> Doc:
     """Give a doc in which each placeholder is an empty text."""
 
-    def kept(text: str) -> str:
-        return "" if is_placeholder(text) else text
+    def kept(entry: Entry) -> Entry:
+        return replace(entry, text="") if is_placeholder(entry.text) else entry
 
-    sections = ([replace(e, text=kept(e.text)) for e in doc.section(s)] for s in SECTIONS)
-    return Doc(kept(doc.summary), *sections)
+    sections = (list(map(kept, doc.section(name))) for name in SECTIONS)
+    return Doc("" if is_placeholder(doc.summary) else doc.summary, *sections)

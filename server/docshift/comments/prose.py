@@ -6,7 +6,10 @@ from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
 
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\.\.)[.!?](?=\s|$)|。")
+# The mark comes before the lookbehinds, so that they are not tried at every character.
+_SENTENCE_END = re.compile(
+    r"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\betc.)(?<!\bvs.)(?<!\.\..)(?=\s|$)|。"
+)
 # Code spans and inline tags are not broken across lines.
 _UNBREAKABLE = re.compile(r"`+[^`]{1,40}`+|\{@\w+ [^}]{1,60}\}|<\w+ [^<>]{1,60}>")
 

@@ -38,7 +38,7 @@ def stand_ins(text: str) -> dict[str, str]:
     is none, or the text already has that character, it is one for private use.
     """
     chosen = {}
-    for surrogate in set(_INVALID_BYTE.findall(text)):
+    for surrogate in () if text.isascii() else set(_INVALID_BYTE.findall(text)):
         readable = surrogate.encode(errors="surrogateescape").decode("cp1252", "ignore")
         free = readable and readable not in text
         chosen[surrogate] = readable if free else surrogate.translate(_TO_PRIVATE_USE)

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from functools import cached_property
+from itertools import accumulate
 
 _LINE_END = re.compile(rb"\r\n?|\n")
 _FIRST_INDENT = re.compile(
@@ -18,7 +19,9 @@ class Lines:
 
     def __init__(self, data: bytes) -> None:
         self.data = data
-        self.starts = [0, *(match.end() for match in _LINE_END.finditer(data))]
+        self.starts = [0, *accumulate(map(len, data.splitlines(keepends=True)))]
+        if data and not data.endswith((b"\r", b"\n")):
+            self.starts.pop()  # No line starts after the last.
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self.starts, offset) - 1

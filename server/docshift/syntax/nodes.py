@@ -39,7 +39,7 @@ class Scope:
 
 def text(node: Node | None) -> str:
     """Give a node's source. In broken code, a node can end in the middle of a character."""
-    return node.text.decode(errors="replace") if node and node.text else ""
+    return (node.text or b"").decode(errors="replace") if node else ""
 
 
 def field_text(node: Node, name: str) -> str:

@@ -24,7 +24,7 @@ from docshift.syntax.symbols import Symbol
 # The doc also describes something else, or takes part of its text from another doc.
 _NOT_SELF_CONTAINED = re.compile(
     r"(?i)@(callback|typedef|event|overload|inheritdoc|override|type)\b|<inheritdoc|<include"
-    r"|(@\w+|#) \(see |@!macro|%\(\w+\)s|\{\{\w+\}\}|\$\{\w+\}"
+    r"|@\w+ \(see |# \(see |@!macro|%\(\w+\)s|\{\{\w+\}\}|\$\{\w+\}"
 )
 _NAME_TAG = re.compile(r"(?m)@(?:name|method|function) +(?:\S*[.#~])?([\w$]+)[ \t\r]*$")
 

@@ -39,6 +39,7 @@ from docshift.syntax.symbols import Placement, Symbol
 _DEFINITIONS = ("function_definition", "class_definition", "decorated_definition")
 _NO_VALUE = re.compile(r"['\"]?(\w+\.)?(None|NoReturn|Never)['\"]?")
 _COMMENT_RUN = re.compile(rb"(?m)^[ \t]*+#[^\n]*+(?:\s++#[^\n]*+)++")
+_SAME_LINE = re.compile(rb"(\\\r?\n|[ \t])*")
 _LONG_RUN = 300  # lines
 # Decorators of the standard library that leave a function's parameters and result as they are.
 _TRANSPARENT = {
@@ -82,7 +83,7 @@ def _read_symbol(scope: Scope, lines: Lines) -> Symbol | None:
         start=whole.start_byte,
         end=node.end_byte,
         line=lines.line_at(node.start_byte) + 1,
-        placement=_placement(node, statements[0], lines),
+        placement=_placement(node, statements[0], bool(doc), lines),
         doc=comment(*doc.byte_range, lines) if doc else None,
         owner=owner.name if owner else "",
         private=name.startswith("_") and not special,
@@ -151,19 +152,18 @@ def _kind(
 
 
 def _is_docstring(statement: Node) -> bool:
-    if statement.type != "expression_statement" or len(parts(statement)) != 1:
+    if statement.type != "expression_statement" or len(values := parts(statement)) != 1:
         return False
-    value = parts(statement)[0]
+    value = values[0]
     while value.type == "parenthesized_expression" and parts(value):
         value = parts(value)[0]
     # An f-string is no docstring to Python, but its author meant it as one.
     return value.type in ("string", "concatenated_string")
 
 
-def _placement(node: Node, first: Node, lines: Lines) -> Placement:
+def _placement(node: Node, first: Node, replaces: bool, lines: Lines) -> Placement:
     colon = max((child.end_byte for child in node.children if child.type == ":"), default=0)
-    replaces = _is_docstring(first)
-    if re.fullmatch(rb"(\\\r?\n|[ \t])*", lines.data[colon : first.start_byte]):
+    if _SAME_LINE.fullmatch(lines.data[colon : first.start_byte]):
         # The body shares the signature's line, and moves down.
         indent = lines.indent(node.start_byte)
         indent += lines.step(indent)

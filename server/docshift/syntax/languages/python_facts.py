@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -43,20 +44,26 @@ def read_params(function: Node) -> Iterator[Param]:
         if node.type in ("keyword_separator", "positional_separator"):
             continue
         target = parts(node)[0] if node.type.endswith("parameter") else node
-        name = text(target).lstrip("* \t\r\n")
+        written = text(target)
+        name = written.lstrip("* \t\r\n")
         default = node.child_by_field_name("value")
         yield Param(
             name=name,
             type=annotation(node, "type"),
-            default=field_text(node, "value"),
+            default=field_text(node, "value") if default else "",
             optional=default is not None,
-            prefix=text(target).removesuffix(name).strip(),
+            prefix=written.removesuffix(name).strip(),
             evident_type=evident_type(default) if default else "",
         )
 
 
 def annotation(node: Node, name: str) -> str:
-    written = re.sub(r"\s+#.*", "", text(node.child_by_field_name(name)))
+    return _plain_type(text(node.child_by_field_name(name)))
+
+
+@lru_cache(1024)  # A file repeats a few types many times.
+def _plain_type(source: str) -> str:
+    written = re.sub(r"\s+#.*", "", source)
     flat = re.sub(r"(?<=[\[(]) |,? (?=[\])])", "", " ".join(written.split()))
     return flat if "Literal" in flat else flat.replace('"', "").replace("'", "")
 

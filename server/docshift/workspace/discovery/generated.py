@@ -70,8 +70,9 @@ def is_generated(raw: bytes) -> bool:
 def _is_minified(data: bytes) -> bool:
     """Long lines alone are not enough: a person's file may embed an image or a long string."""
     lines = data.count(b"\n") + data.count(b"\r") + 1
-    punctuation = sum(map(data.count, (b";", b"{", b"(")))
-    return len(data) > max(1000, 300 * lines) and punctuation > len(data) / 200
+    if len(data) <= max(1000, 300 * lines):
+        return False
+    return sum(map(data.count, (b";", b"{", b"("))) > len(data) / 200
 
 
 def _header_comments(head: str) -> str:

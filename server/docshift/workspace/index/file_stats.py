@@ -28,7 +28,7 @@ class FileStats:
 
 def file_stats(parsed: Parsed, ledger: Ledger, testing: bool = False) -> FileStats:
     """Gather a file's statistics. With `testing`, the lint rules' results are counted too."""
-    result = FileStats()
+    result, any_written = FileStats(), not ledger.is_empty()
     for number, symbol in enumerate(parsed.documentable):
         if not (symbol.doc and symbol.documented) or symbol.doc_use == "grammar":
             continue
@@ -39,13 +39,15 @@ def file_stats(parsed: Parsed, ledger: Ledger, testing: bool = False) -> FileSta
         ]
         votes = list({(each.vote_key, each.failed) for each in tests})
         # Docshift's own docs cast no votes.
-        if ledger.holds(symbol.qualified_name, symbol.doc.text):
+        if any_written and ledger.holds(symbol.qualified_name, symbol.doc.text):
             votes = [(vote_key, failed) for vote_key, failed in votes if failed]
         else:
             result.docs[number] = doc
             votes += trait_votes(traits, symbol)
         for vote_key, value in votes:
-            result.votes.setdefault(vote_key, Counter())[value] += 1
+            if vote_key not in result.votes:
+                result.votes[vote_key] = Counter()
+            result.votes[vote_key][value] += 1
     return result
 
 

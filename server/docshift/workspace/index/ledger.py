@@ -1,6 +1,5 @@
 """The docs that Docshift wrote on this machine, so that it never learns from itself."""
 
-import re
 from collections.abc import Iterable
 
 from docshift.cache import cache_folder, digest
@@ -22,9 +21,13 @@ class Ledger:
             rows = [(_key(name, doc),) for name, doc in docs]
             connection.executemany("INSERT OR IGNORE INTO written VALUES (?)", rows)
 
+    def is_empty(self) -> bool:
+        return not self._database.rows("SELECT 1 FROM written LIMIT 1")
+
     def holds(self, name: str, doc: str) -> bool:
         return bool(self._database.rows("SELECT 1 FROM written WHERE digest = ?", _key(name, doc)))
 
 
 def _key(name: str, doc: str) -> str:
-    return digest(name + " " + re.sub(r"[\s*\"']+", "", doc))
+    bare = "".join(doc.split()).replace("*", "").replace('"', "").replace("'", "")
+    return digest(f"{name} {bare}")
