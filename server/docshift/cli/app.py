@@ -1,5 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that `--help` is quick."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -108,8 +109,8 @@ def check(
     endpoint: EndpointUrl = None,
 ) -> None:
     """Find docs that no longer match their code."""
+    gc.set_threshold(100_000)  # Imports and the index's rows make many objects and few cycles.
     from docshift.cli.check import CheckCommand
-    from docshift.cli.fix import Fixer
     from docshift.cli.targets import find_targets
 
     with reporting() as output:
@@ -117,7 +118,11 @@ def check(
             raise SettingsError("--diff cannot be combined with --json or --baseline")
         if unsafe_fixes and not (fix or diff):
             raise SettingsError("--unsafe-fixes needs --fix or --diff")
-        fixer = Fixer(output, (model, endpoint), unsafe_fixes, diff) if fix or diff else None
+        fixer = None
+        if fix or diff:
+            from docshift.cli.fix import Fixer
+
+            fixer = Fixer(output, (model, endpoint), unsafe_fixes, diff)
         command = CheckCommand(output, fixer, missing, baseline, min_coverage, json)
         command.run(find_targets(targets or ["."], output))
 
