@@ -27,8 +27,9 @@ class Fill:
         return re.match(r"What `(.+)`", self.request["slots"][0]["cue"])[1]
 
     def answer(self):
+        texts = [" Turn the wheel.\n"] * len(self.request.get("slots", ()))
         with self.connection:
-            send(self.connection, {"result": [" Turn the wheel.\n"] * len(self.request["slots"])})
+            send(self.connection, {"result": texts})
 
     async def is_cancelled(self, seconds=_SECONDS):
         return await asyncio.to_thread(self.connection.poll, seconds)
@@ -64,7 +65,11 @@ def scripted_process(folder, monkeypatch, **address):
         while not ended.is_set():
             with suppress(AuthenticationError, EOFError, OSError):
                 connection = listener.accept()
-                process.fills.put(Fill(receive(connection), connection))
+                if (request := receive(connection))["call"] == "lanes":
+                    with connection:
+                        send(connection, {"result": [2]})
+                else:
+                    process.fills.put(Fill(request, connection))
 
     with Listener(authkey=key) as listener:
         address |= {"at": listener.address, "key": key.hex()}

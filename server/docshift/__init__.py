@@ -1,3 +1,3 @@
 """Docshift writes doc comments in a repository's own voice."""
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"

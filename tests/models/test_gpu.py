@@ -1,6 +1,9 @@
 import pytest
 
-from docshift.models import gpu
+from docshift.errors import ModelError
+from docshift.models import download, gpu
+from docshift.models.choice import ModelChoice
+from docshift.models.process.client import connect
 
 NO_KERNEL = "raise RuntimeError('CUDA error: no kernel image is available')"
 
@@ -37,3 +40,11 @@ def test_a_busy_card_is_tried_again(card):
     assert not gpu.has_usable_gpu()
     card("pass")
     assert gpu.has_usable_gpu()
+
+
+def test_a_card_that_was_asked_for_is_tried_before_the_download(card, monkeypatch):
+    card(NO_KERNEL)
+    monkeypatch.setattr(download, "_cached", lambda _: None)
+    monkeypatch.setattr(download, "_snapshot", lambda *_, **__: pytest.fail("it downloaded"))
+    with pytest.raises(ModelError, match=r"^torch cannot run on this GPU .*no kernel image"):
+        connect(ModelChoice("acme/model", "cuda"), download.no_progress)

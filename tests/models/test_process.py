@@ -18,7 +18,7 @@ from docshift.models.download import locate, no_progress
 from docshift.models.interface import Slot
 from docshift.models.process import __main__ as entry
 from docshift.models.process.address import process_file
-from docshift.models.process.client import connect
+from docshift.models.process.client import connect, usage
 from support import (
     SMALL_MODEL,
     make_tree,
@@ -56,6 +56,14 @@ def test_callers_share_one_private_process_that_is_replaced_if_it_dies():
     first.kill()
     assert count(small()) == [" five"]
     assert model_process() != first
+
+
+def test_warming_up_reads_a_prefix_only_if_no_model_is_loaded():
+    small().warm_up("one, two, three,")
+    small().warm_up("something else")
+    assert usage().read == 6
+    assert count(small()) == [" five"]
+    assert (usage().read, usage().written) == (8, 1)
 
 
 def test_cancelling_stops_the_work():
@@ -113,6 +121,8 @@ def test_a_long_conversion_is_announced_once_and_only_while_it_is_to_come(tmp_pa
         stop_model_process()
         return said
 
+    connect(choose_model(str(folder)), no_progress).warm_up("one, two,")
+    assert usage().read == 0
     (note,) = notes()
     assert note.startswith(f"Converting {folder} to int8")
     assert notes() == []

@@ -16,7 +16,7 @@ _KEPT = {
     "training": "unfinished adapters",
     "ledger": "digests of the docs that Docshift wrote",
     "bank-1": "the example bank",
-    "process": "the model process's address and log",
+    "process": "the model process's address, log and GPU checks",
     "corpus": "the harness's packages",
     "trees": "the harness's copies of repositories",
     "answers": "the harness's model answers",

@@ -67,7 +67,7 @@ def locate(name: str, progress: Progress) -> Path:
     else:
         try:
             folder = _cached(name) or _download(name, progress)
-        except Cancelled:
+        except (Cancelled, ModelError):
             raise
         except Exception as error:
             raise ModelError(

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 from docshift.cache import cache_folder, digest
+from docshift.errors import ModelError
 from docshift.extras import has_torch
 
 _LEAST_MEMORY = 4.5e9  # bytes: the default model in 16 bits, its KV cache, and CUDA's own
@@ -32,6 +33,12 @@ def has_usable_gpu() -> bool:
     if fault := verdict.read_text("utf-8"):
         print(f"Using the CPU, because torch cannot run on the {name}: {fault}", file=sys.stderr)
     return not fault
+
+
+def require_gpu() -> None:
+    """Raise if torch cannot run on the card that the user asked for."""
+    if fault := _probe():
+        raise ModelError(f"torch cannot run on this GPU ({fault}); set DOCSHIFT_DEVICE=cpu")
 
 
 def _probe() -> str | None:

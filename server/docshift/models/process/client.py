@@ -20,6 +20,7 @@ from docshift.errors import ModelError
 from docshift.extras import MissingTorch, require_torch
 from docshift.models.choice import ENCODER, ModelChoice
 from docshift.models.download import Progress, locate, locate_with_adapter, no_progress
+from docshift.models.gpu import require_gpu
 from docshift.models.interface import CancelCheck, Model, Slot, Usage, never_cancelled
 from docshift.models.process.address import process_file, receive, send
 
@@ -57,7 +58,13 @@ class LocalModel:
             require_torch(f"running a model on {choice.device}")
         if choice.runtime == "torch":
             require_torch("DOCSHIFT_RUNTIME=torch")
-        folder, adapter = locate_with_adapter(choice.model, progress)
+
+        def downloading(name: str, done: int, total: int) -> None:
+            progress(name, done, total)
+            if choice.device == "cuda" and not total:
+                require_gpu()
+
+        folder, adapter = locate_with_adapter(choice.model, downloading)
         self._prefetching = False
         self._prefetched: dict[str, list[str]] = {}
         self._name = choice.model

@@ -2,9 +2,12 @@
 
 
 def speculate(tokens: list[int], count: int) -> list[int]:
-    """Give the tokens that followed the most recent earlier occurrence of the last 4, 2 or 1."""
+    """Find where the last 4, 3 or 2 tokens last occurred, and give as many of those that followed.
+
+    On a CPU each guess costs time, and those after a match of one token cost more than they save.
+    """
     text = "".join(map(chr, tokens))
-    for size in (4, 2, 1):
+    for size in (4, 3, 2):
         if count and (at := text.rfind(text[-size:], 0, -1)) >= 0:
-            return tokens[at + size : at + size + min(count, 2 * size)]
+            return tokens[at + size : at + size + min(count, size)]
     return []
