@@ -53,26 +53,27 @@ class ScriptedProcess:
 
 
 @contextmanager
-def scripted_process(folder, monkeypatch, **address):
+def scripted_process(folder, monkeypatch, loaded=False):
     """Serve the current cache, and choose an empty model. Nothing is downloaded."""
     model = make_tree(folder / "model", {"model.safetensors": ""})
     monkeypatch.setenv("DOCSHIFT_MODEL", str(model))
     monkeypatch.setenv("HF_HUB_CACHE", str(folder / "hub"))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     process, key, ended = ScriptedProcess(), b"key", threading.Event()
+    replies = {"lanes": [2], **({"warm_up": []} if loaded else {})}
 
     def accept():
         while not ended.is_set():
             with suppress(AuthenticationError, EOFError, OSError):
                 connection = listener.accept()
-                if (request := receive(connection))["call"] == "lanes":
+                if (request := receive(connection))["call"] in replies:
                     with connection:
-                        send(connection, {"result": [2]})
+                        send(connection, {"result": replies[request["call"]]})
                 else:
                     process.fills.put(Fill(request, connection))
 
     with Listener(authkey=key) as listener:
-        address |= {"at": listener.address, "key": key.hex()}
+        address = {"at": listener.address, "key": key.hex()}
         process_file("json").write_text(json.dumps(address))
         threading.Thread(target=accept, daemon=True).start()
         try:

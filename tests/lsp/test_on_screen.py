@@ -1,7 +1,6 @@
 """Which docs a real server prefetches. Each function here takes one request of the model."""
 
 import asyncio
-import os
 
 import pytest
 from lsprotocol import types
@@ -18,7 +17,7 @@ def functions(*names):
 
 @pytest.fixture
 def model(own_cache, monkeypatch):
-    with scripted_process(own_cache, monkeypatch, pid=os.getpid()) as process:
+    with scripted_process(own_cache, monkeypatch, loaded=True) as process:
         yield process
 
 

@@ -17,7 +17,6 @@ from docshift.lsp.delivery import deliver
 from docshift.lsp.job import Job, in_thread
 from docshift.lsp.session import Session
 from docshift.syntax.symbols import Symbol
-from docshift.threads import Workers
 from docshift.workspace.document import Document
 from docshift.writer.drafts import DocDraft, Draft
 
@@ -71,11 +70,12 @@ async def write_file(ls: Session, at: FileArgument) -> None:
         anticipation.asked(ls, at.uri)
         async with Job(ls, "Documenting the file", measured=True) as job:
             document = await job.wait(asyncio.ensure_future(ls.document(at.uri, buffer)))
-            symbols = await in_thread(lambda: _undocumented(document))
-            engine = ls.engine
-            lanes = partial(engine.workers, job.check, job.downloading)
-            with suppress(Cancelled), await in_thread(lanes) if symbols else Workers(0) as workers:
-                writer = engine.docs(document, job.check, workers=workers)
+            if not (symbols := await in_thread(lambda: _undocumented(document))):
+                ls.tell(WRITE_FILE.absent)
+                return
+            workers = await in_thread(lambda: ls.engine.workers(job.check, job.downloading))
+            with workers, suppress(Cancelled):
+                writer = ls.engine.docs(document, job.check, workers=workers)
                 results = await in_thread(partial(writer.draft_all, symbols))
                 for number, symbol in enumerate(symbols):
                     job.report(f"{number + 1} of {len(symbols)}", 100 * number // len(symbols))
@@ -84,8 +84,8 @@ async def write_file(ls: Session, at: FileArgument) -> None:
                         declined.append(f"{symbol.name} ({result})")
                     else:
                         drafts.append(await _recorded(ls, at.uri, document, result))
-        if declined or not symbols:
-            ls.tell(f"no doc for {', '.join(declined)}." if declined else WRITE_FILE.absent)
+        if declined:
+            ls.tell(f"no doc for {', '.join(declined)}.")
         if drafts:
             await deliver(ls, at.uri, WRITE_FILE, drafts, buffer)
 

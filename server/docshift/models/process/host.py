@@ -123,7 +123,7 @@ class Host:
         return [self._alone(lanes, request, check)]
 
     def _alone(self, work: Callable[[], T], request: dict[str, Any], check: CancelCheck) -> T:
-        def step(*_: object) -> dict[object, T]:
+        def step(*_: object) -> dict[Callable[[], T], T]:
             return {work: work()}
 
         return self.scheduler.run(work, step, check, work, request["background"])

@@ -18,7 +18,7 @@ from docshift.models.runtimes.onnx.session import CACHE_TYPE, open_session
 from docshift.models.runtimes.weights import LINEAR_LAYERS, Shape, Weights
 
 _KEPT_CONVERSIONS = 3
-_GROWTH = 128  # tokens
+_GROWTH = 64  # tokens
 _CACHE_BYTES = 512 * 2**20
 _MOST_LANES = 4  # An idle lane still costs a little in each pass.
 _MASKED = CACHE_TYPE(-np.inf)
@@ -50,7 +50,8 @@ class Int8Decoder:
                     self._bound.append(matrix)
 
     def copy(self, source: int, target: int, tokens: slice) -> None:
-        self._reserve(target, tokens.stop)[..., tokens, :] = self._kv[source][..., tokens, :]
+        for part, known in zip(self._reserve(target, tokens.stop), self._kv[source], strict=True):
+            part[:, :, tokens] = known[:, :, tokens]
 
     def run(self, steps: Sequence[Step]) -> list[np.ndarray]:
         return per_step(self._pass(steps)[0], steps)
@@ -127,20 +128,21 @@ class Int8Decoder:
         self._bind_results()  # Outputs are listed in the order in which they were first bound.
         one_token = (2 * shape.layers, 1, shape.kv_heads, 1, shape.head_size)
         # An idle lane attends within a cache of one token, and its own stays as it is.
-        self._idle = [np.zeros(one_token, CACHE_TYPE) for _ in range(self.lanes)]
-        self._kv = [each.copy() for each in self._idle]
-        self._bound_caches: dict[int, np.ndarray] = {}
+        self._idle = [list(np.zeros(one_token, CACHE_TYPE)) for _ in range(self.lanes)]
+        self._kv = [[part.copy() for part in each] for each in self._idle]
+        self._bound_caches: dict[int, list[np.ndarray]] = {}
 
-    def _reserve(self, lane: int, total: int) -> np.ndarray:
-        """Give a lane's KV cache, with room for some tokens."""
-        old = self._kv[lane]
-        if total > old.shape[3]:
-            room = -(-total // _GROWTH) * _GROWTH
-            self._kv[lane] = np.zeros((*old.shape[:3], room, old.shape[4]), CACHE_TYPE)
-            self._kv[lane][:, :, :, : old.shape[3]] = old
-        return self._kv[lane]
+    def _reserve(self, lane: int, total: int) -> list[np.ndarray]:
+        """Give a lane's keys and values, with room for some tokens."""
+        cache = self._kv[lane]
+        if total > (room := cache[-1].shape[2]):
+            self._bound_caches.pop(lane, None)
+            wanted = -(-max(total, room + room // 16) // _GROWTH) * _GROWTH
+            for number, part in enumerate(cache):  # One at a time, so that memory never doubles.
+                cache[number] = np.pad(part, [(0, 0), (0, 0), (0, wanted - part.shape[2]), (0, 0)])
+        return cache
 
-    def _bind_cache(self, lane: int, cache: np.ndarray) -> None:
+    def _bind_cache(self, lane: int, cache: list[np.ndarray]) -> None:
         """The model reads and writes it in place."""
         if self._bound_caches.get(lane) is not cache:
             self._bound_caches[lane] = cache
