@@ -7,6 +7,7 @@ from docshift.cache import cache_folder
 from docshift.writer.docs.asking import Asker
 from support import SMALL_MODEL, stop_model_process
 
+os.environ["OMP_NUM_THREADS"] = "1"  # before torch is imported
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -21,6 +22,7 @@ def private_cache(tmp_path_factory):
         patch.delenv("VIRTUAL_ENV", raising=False)
         patch.setenv("DOCSHIFT_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("DOCSHIFT_DEVICE", "cpu")
+        patch.setenv("DOCSHIFT_THREADS", "1")  # Two test files run at once.
         patch.setenv("DOCSHIFT_MODEL", SMALL_MODEL)  # The default is too large to download or run.
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         yield

@@ -11,9 +11,9 @@ from docshift.errors import Cancelled
 T = TypeVar("T")
 
 
-def in_daemon(work: Callable[[], T]) -> Future[T]:
+def in_daemon(work: Callable[[], T], name: str = "daemon") -> Future[T]:
     future: Future[T] = Future()
-    threading.Thread(target=_run, args=(work, future), daemon=True).start()
+    threading.Thread(target=_run, name=name, args=(work, future), daemon=True).start()
     return future
 
 
@@ -33,13 +33,13 @@ class Workers:
         self._queue: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
 
     def __enter__(self) -> Self:
-        for _ in range(self.count):
-            in_daemon(self._work)
+        for number in range(self.count):
+            in_daemon(self._work, f"worker {number}")
         return self
 
     def __exit__(self, *_: object) -> None:
         self._closed = True
-        for _thread in range(self.count):
+        for _number in range(self.count):
             self._queue.put(None)
 
     def submit(self, work: Callable[[], T]) -> Future[T]:

@@ -34,14 +34,14 @@ def models(tmp_path_factory):
 def recipe_run(folder, recipe, task, domain=0, **changes):
     plan = replace(PLAN, model=str(folder), **changes)
     protocol = replace(PRESETS["quick"], granularity="repo", threshold=12, plan=plan)
-    choice = ModelChoice(str(folder), "cpu", threads=2)
+    choice = ModelChoice(str(folder), "cpu", threads=1)
     experiment = Experiment(Corpus(corpus()), protocol, choice, [task], ["mtl"])
     cell = Cell(task, "mtl", experiment._splits[domain], 0)
     return trained._RecipeRun(recipe, Work(experiment._shared([cell]), cell))
 
 
 def trainable_from(folder, plan=PLAN):
-    return load_trainable(folder, ModelChoice("", "cpu", threads=2), plan)
+    return load_trainable(folder, ModelChoice("", "cpu", threads=1), plan)
 
 
 @pytest.mark.parametrize("kind", ["causal", "t5"])

@@ -81,7 +81,7 @@ def test_requests_share_passes(int8, monkeypatch):
 
 
 def test_a_prompt_that_quotes_an_answer_reads_neither_again(small_model):
-    runtime = BatchedRuntime(small_model, Int8Decoder(small_model, Shape.of(small_model), 2))
+    runtime = BatchedRuntime(small_model, Int8Decoder(small_model, Shape.of(small_model), 1))
     first, other = (Request(TEXT[n:], [Slot(CUES[0], 8)], caller=str(n)) for n in (0, 9))
     (answer,), _ = fill_all(runtime, [first, other])
     before = runtime.usage.read

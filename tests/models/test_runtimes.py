@@ -33,7 +33,7 @@ def batched_runtime(folder, kind="int8"):
     """Give the int8 runtime, or the GPU's on some device."""
     if kind == "cuda" and not torch.cuda.is_available():
         pytest.skip("no cuda device")
-    decoder, last = (Int8Decoder, 2) if kind == "int8" else (CudaDecoder, kind)
+    decoder, last = (Int8Decoder, 1) if kind == "int8" else (CudaDecoder, kind)
     return BatchedRuntime(folder, decoder(folder, Shape.of(folder), last))
 
 
@@ -44,7 +44,7 @@ def int8(small_model):
 
 @pytest.fixture(scope="module")
 def on_torch(small_model):
-    return TorchRuntime.load(small_model, "cpu", 2)
+    return TorchRuntime.load(small_model, "cpu", 1)
 
 
 def last_logits(runtime, text):
@@ -158,7 +158,7 @@ def tiny_qwen(tmp_path_factory):
 def test_torch_switches_adapters_of_any_kind(tiny_qwen, tmp_path):
     model = adapted_model(tiny_qwen, tmp_path, target_modules="all-linear", use_dora=True)
     assert not is_plain_lora(tmp_path)
-    runtime = TorchRuntime.load(tiny_qwen, "cpu", 2)
+    runtime = TorchRuntime.load(tiny_qwen, "cpu", 1)
     plain = runtime.fill(PREFIX, SLOTS, never_cancelled)
     runtime.use(tmp_path)
     expected = TorchRuntime(model, runtime._tokenizer).fill(PREFIX, SLOTS, never_cancelled)
@@ -215,7 +215,7 @@ def test_the_gpus_decoder_is_used_only_if_it_agrees_with_torch(tmp_path, monkeyp
 @pytest.mark.parametrize("device", ["cpu", "cuda"])
 def test_the_static_cache_grows_and_fills_slots_as_torch_does(tmp_path, device):
     folder = tiny_models.qwen(tmp_path)
-    runtime, reference = batched_runtime(folder, device), TorchRuntime.load(folder, "cpu", 2)
+    runtime, reference = batched_runtime(folder, device), TorchRuntime.load(folder, "cpu", 1)
     for prefix in (PREFIX, PREFIX * 60, PREFIX * 2):
         ids, logits = last_logits(runtime, prefix)
         assert distance(logits, reference._model, ids) < 0.1
@@ -261,7 +261,7 @@ def test_an_encoder_decoder_model():
     assert not is_plain_llama(folder)
     questions = ["What color is the sky?", "Which animal is known to bark at strangers?"]
     slots = [Slot(question, 16) for question in questions]
-    texts = TorchRuntime.load(folder, "cpu", 2).fill("Answer: ", slots, never_cancelled)
+    texts = TorchRuntime.load(folder, "cpu", 1).fill("Answer: ", slots, never_cancelled)
 
     model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder)
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)

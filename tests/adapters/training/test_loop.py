@@ -21,7 +21,7 @@ def causal(tmp_path_factory):
 
 
 def with_adapter(folder):
-    return lora.load_with_new_adapter(folder, ModelChoice("tiny", "cpu", threads=2))
+    return lora.load_with_new_adapter(folder, ModelChoice("tiny", "cpu", threads=1))
 
 
 def test_a_causal_loss_is_transformers_own_on_the_answers(causal):

@@ -85,7 +85,8 @@ class LocalModel:
         if (answers := self._prefetched.pop(key, None)) is not None:
             self._prefetched[key] = answers  # It is now the last to be evicted.
             return answers
-        caller = f"{os.getpid()} {threading.get_ident()}"
+        # Only workers have names of their own, so an editor's single docs fill only one lane.
+        caller = f"{os.getpid()} {threading.current_thread().name}"
         answers = self._call("fill", request | {"caller": caller}, check)
         if self._prefetching:
             self._prefetched[key] = answers
