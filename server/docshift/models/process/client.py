@@ -30,6 +30,7 @@ _ENVIRONMENT = {
     "HF_HUB_OFFLINE": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(2**21),  # or glibc keeps the memory of outgrown KV caches
     "TOKENIZERS_PARALLELISM": "false",
 }
 

@@ -19,6 +19,7 @@ from docshift.models.runtimes.weights import LINEAR_LAYERS, Shape, Weights
 
 _KEPT_CONVERSIONS = 3
 _GROWTH = 64  # tokens
+_MOST_SPARE = 384
 _CACHE_BYTES = 512 * 2**20
 _MOST_LANES = 4  # An idle lane still costs a little in each pass.
 _MASKED = CACHE_TYPE(-np.inf)
@@ -133,13 +134,14 @@ class Int8Decoder:
         self._bound_caches: dict[int, list[np.ndarray]] = {}
 
     def _reserve(self, lane: int, total: int) -> list[np.ndarray]:
-        """Give a lane's keys and values, with room for some tokens."""
+        """Give a lane's keys and values, with room for some tokens and not many more."""
         cache = self._kv[lane]
-        if total > (room := cache[-1].shape[2]):
+        if not 0 <= cache[-1].shape[2] - total < max(_MOST_SPARE, total // 4):
             self._bound_caches.pop(lane, None)
-            wanted = -(-max(total, room + room // 16) // _GROWTH) * _GROWTH
-            for number, part in enumerate(cache):  # One at a time, so that memory never doubles.
-                cache[number] = np.pad(part, [(0, 0), (0, 0), (0, wanted - part.shape[2]), (0, 0)])
+            room = total + max(_GROWTH, total // 16)
+            for number, old in enumerate(cache):  # One at a time, so that memory never doubles.
+                kept = old[:, :, :room]
+                cache[number] = np.pad(kept, [(0, 0), (0, 0), (0, room - kept.shape[2]), (0, 0)])
         return cache
 
     def _bind_cache(self, lane: int, cache: list[np.ndarray]) -> None:
