@@ -80,6 +80,13 @@ def test_requests_share_passes(int8, monkeypatch):
     assert sizes[0] == int8.lanes > 1 and len(sizes) <= 6
 
 
+def test_requests_that_start_together_read_their_shared_prefix_once(int8):
+    int8._forget()
+    before = int8.usage.read
+    fill_all(int8, [Request(TEXT, [Slot(cue, 1)]) for cue in (":", "?", "!")])
+    assert int8.usage.read - before == len(int8._tokens.start(TEXT)) + 3
+
+
 def test_a_prompt_that_quotes_an_answer_reads_neither_again(small_model):
     runtime = BatchedRuntime(small_model, Int8Decoder(small_model, Shape.of(small_model), 1))
     first, other = (Request(TEXT[n:], [Slot(CUES[0], 8)], caller=str(n)) for n in (0, 9))

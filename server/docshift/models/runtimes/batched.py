@@ -15,6 +15,7 @@ from docshift.models.runtimes.tokens import Tokens
 from docshift.models.runtimes.weights import Shape
 
 _BACKGROUND_CHUNK = 32  # tokens. A request that a user waits for must let this pass end.
+_WORTH_WAITING = 16  # tokens that another lane will have read after the next pass
 
 
 @dataclass(eq=False)
@@ -48,7 +49,7 @@ class BatchedRuntime:
         check()
         try:
             running = self._admit(requests[: self.lanes])
-            self._run([(d, lane.cache) for lane, d in running if not d.is_finished(lane.cache)])
+            self._run(self._ready(running), requests[0].background)
         except Exception:
             self._forget()  # The caches list tokens that the pass may not have stored.
             raise
@@ -84,26 +85,39 @@ class BatchedRuntime:
         return [held[request] for request in requests]
 
     def _start(self, request: Request, lane: _Lane) -> Decoding:
-        """Give a lane the longest start of a request's prompt that any lane has read."""
         room = self._shape.context - self._decoder.tokens_per_pass
         decoding = Decoding(self._tokens, request.prefix, request.slots, room)
-        known = {
-            each.cache.lane: common_start(each.cache.prefix, decoding.prompt)
-            for each in self._lanes
-        }
-        best, own = max(known, key=known.__getitem__), lane.cache.lane
-        if known[best] > known[own]:
-            self._decoder.copy(best, own, slice(known[own], known[best]))
-        lane.cache.reset(decoding.prompt[: known[best]])
         lane.request, lane.decoding = request, decoding
+        self._catch_up(lane.cache, decoding.prompt)
         return decoding
 
-    def _run(self, running: Sequence[tuple[Decoding, BranchingCache]]) -> None:
+    def _catch_up(self, cache: BranchingCache, prompt: list[int]) -> None:
+        """Give a lane the longest start of a prompt that any lane has read."""
+        known = {each.cache.lane: common_start(each.cache.prefix, prompt) for each in self._lanes}
+        best = max(known, key=known.__getitem__)
+        if known[best] > known[cache.lane]:
+            self._decoder.copy(best, cache.lane, slice(known[cache.lane], known[best]))
+        cache.reset(prompt[: known[best]])
+
+    def _ready(
+        self, running: list[tuple[_Lane, Decoding]]
+    ) -> list[tuple[Decoding, BranchingCache]]:
+        """Leave out finished requests, and those whose next tokens another is about to read."""
+        ready: list[tuple[Decoding, BranchingCache]] = []
+        for lane, decoding in running:
+            cache, prompt, shared = lane.cache, decoding.prompt, 0
+            if len(cache.prefix) < len(prompt):
+                self._catch_up(cache, prompt)
+                shared = max((common_start(other.prompt, prompt) for other, _ in ready), default=0)
+            if shared < len(cache.prefix) + _WORTH_WAITING and not decoding.is_finished(cache):
+                ready.append((decoding, cache))
+        return ready
+
+    def _run(self, running: Sequence[tuple[Decoding, BranchingCache]], background: bool) -> None:
         if not running:
             return
         started, decoder = time.perf_counter(), self._decoder
-        urgent = any(e.decoding and e.request and not e.request.background for e in self._lanes)
-        chunk = decoder.chunk if urgent else _BACKGROUND_CHUNK
+        chunk = _BACKGROUND_CHUNK if background else decoder.chunk
         unread = sum(decoding.unread(cache) for decoding, cache in running)
         steps = [
             d.next_step(cache, chunk, decoder.tokens_per_pass, len(running)) for d, cache in running

@@ -20,7 +20,7 @@ from docshift.models.runtimes.weights import Shape
 _TEXT = (
     'def area(width, height):\n    """Give the area of a rectangle."""\n    return width * height'
 )
-# The logits' error over their spread. 16-bit rounding gives a few hundredths, and a fault about 1.
+# The logits' error over their spread. 16-bit rounding gives 0.02, and wrong positions 0.6.
 _TOLERANCE = 0.15
 
 
