@@ -18,8 +18,8 @@ from docshift.models.runtimes.onnx.session import CACHE_TYPE, open_session
 from docshift.models.runtimes.weights import LINEAR_LAYERS, Shape, Weights
 
 _KEPT_CONVERSIONS = 3
-_GROWTH = 64  # tokens
-_MOST_SPARE = 384
+_LEAST_ROOM = 832  # tokens. Most docs fit, which matters because resizing copies the KV cache.
+_SPARE = 64
 _CACHE_BYTES = 512 * 2**20
 _MOST_LANES = 4  # An idle lane still costs a little in each pass.
 _MASKED = CACHE_TYPE(-np.inf)
@@ -136,9 +136,9 @@ class Int8Decoder:
     def _reserve(self, lane: int, total: int) -> list[np.ndarray]:
         """Give a lane's keys and values, with room for some tokens and not many more."""
         cache = self._kv[lane]
-        if not 0 <= cache[-1].shape[2] - total < max(_MOST_SPARE, total // 4):
+        room = max(total + _SPARE, total + total // 16, _LEAST_ROOM)
+        if not total <= cache[-1].shape[2] <= room + 3 * _SPARE:
             self._bound_caches.pop(lane, None)
-            room = total + max(_GROWTH, total // 16)
             for number, old in enumerate(cache):  # One at a time, so that memory never doubles.
                 kept = old[:, :, :room]
                 cache[number] = np.pad(kept, [(0, 0), (0, 0), (0, room - kept.shape[2]), (0, 0)])
