@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from tokenizers import Tokenizer
+from docshift.models.runtimes import tokens
 
 _OPENING = re.compile(r'^(?:r?"""|/\*\*)\s*')
 
@@ -17,7 +17,7 @@ class Task:
 
 class Tokens:
     def __init__(self, model: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(model / "tokenizer.json"))
+        self._encode = tokens.Tokens(model).continuation
 
     def in_doc(self, doc: str) -> int:
         """Count a doc's tokens after its opening mark, with no line indented."""
@@ -27,6 +27,3 @@ class Tokens:
     def task(self, prompt: str, doc: str) -> Task:
         """Where the product declined to write a doc, a peer writes one token."""
         return Task(self._encode(prompt), max(self.in_doc(doc), 1))
-
-    def _encode(self, text: str) -> list[int]:
-        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)

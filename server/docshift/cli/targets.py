@@ -50,12 +50,17 @@ def open_workspace(root: Path, output: Output) -> tuple[Workspace, list[str]]:
     return workspace, workspace.refresh(output.counter("Indexing"))
 
 
+def split_line(argument: str) -> tuple[Path, int | None]:
+    """Read a path, FILE:LINE or FILE:LINE:COLUMN."""
+    at_line = None if Path(argument).exists() else re.fullmatch(r"(.+?):(\d+)(:\d+)?", argument)
+    return (Path(at_line[1]), int(at_line[2])) if at_line else (Path(argument), None)
+
+
 def find_targets(arguments: list[str], output: Output) -> list[Target]:
     workspaces: dict[Path, Workspace] = {}
     targets: dict[Path, Target] = {}
     for argument in arguments:
-        at_line = None if Path(argument).exists() else re.fullmatch(r"(.+?):(\d+)(:\d+)?", argument)
-        typed = Path(at_line[1] if at_line else argument)
+        typed, line = split_line(argument)
         try:
             path = existing(typed)
         except SettingsError as error:
@@ -63,7 +68,7 @@ def find_targets(arguments: list[str], output: Output) -> list[Target]:
                 raise
             output.error(str(error))
             continue
-        if at_line and (path.is_dir() or int(at_line[2]) < 1):
+        if line is not None and (path.is_dir() or line < 1):
             raise SettingsError(f"{argument}: a line needs a file, and lines count from 1")
         if (root := find_root(path)) not in workspaces:
             workspaces[root], _ = open_workspace(root, output)
@@ -74,8 +79,8 @@ def find_targets(arguments: list[str], output: Output) -> list[Target]:
                 targets.setdefault(file, Target(workspace, file, shown(file))).in_folder = True
             continue
         target = targets.setdefault(path, Target(workspace, path, typed.as_posix()))
-        if at_line:
-            target.lines.add(int(at_line[2]))
+        if line:
+            target.lines.add(line)
         else:
             target.named = True
     for path in targets:  # One argument may name what another left out.
