@@ -48,3 +48,11 @@ def test_a_card_that_was_asked_for_is_tried_before_the_download(card, monkeypatc
     monkeypatch.setattr(download, "_snapshot", lambda *_, **__: pytest.fail("it downloaded"))
     with pytest.raises(ModelError, match=r"^torch cannot run on this GPU .*no kernel image"):
         connect(ModelChoice("acme/model", "cuda"), download.no_progress)
+
+
+def test_a_fault_that_may_pass_is_named_and_not_remembered(card, capsys):
+    card("raise RuntimeError('CUDA unknown error')")
+    assert not gpu.has_usable_gpu()
+    assert "CUDA unknown error" in capsys.readouterr().err
+    card("pass")
+    assert gpu.has_usable_gpu()

@@ -3,6 +3,7 @@
 import ctypes
 import importlib.util
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -15,6 +16,8 @@ _LEAST_MEMORY = 4.5e9  # bytes: the default model in 16 bits, its KV cache, and 
 _PROBE_SECONDS = 120
 # This fails where torch has no kernels for the card, or the driver is too old for torch.
 _PROBE = "import torch; x = torch.ones(8, 8, device='cuda').half(); (x @ x + x).sum().item()"
+_LASTING = re.compile(r"no kernel image|too old|insufficient")  # Any other fault may pass.
+_BUSY = re.compile(r"out of memory|busy")
 
 
 def has_usable_gpu() -> bool:
@@ -26,23 +29,22 @@ def has_usable_gpu() -> bool:
         return False
     key = digest(repr((name, driver, str(library), library.stat().st_mtime_ns)))
     verdict = cache_folder("process") / f"gpu-{key}"
-    if not verdict.exists():
-        if (fault := _probe()) is None:
-            return False
+    fault = verdict.read_text("utf-8") if verdict.exists() else _probe()
+    if not verdict.exists() and (not fault or _LASTING.search(fault)):
         verdict.write_text(fault, "utf-8")
-    if fault := verdict.read_text("utf-8"):
+    if fault:
         print(f"Using the CPU, because torch cannot run on the {name}: {fault}", file=sys.stderr)
     return not fault
 
 
 def require_gpu() -> None:
     """Raise if torch cannot run on the card that the user asked for."""
-    if fault := _probe():
+    if (fault := _probe()) and not _BUSY.search(fault):
         raise ModelError(f"torch cannot run on this GPU ({fault}); set DOCSHIFT_DEVICE=cpu")
 
 
-def _probe() -> str | None:
-    """Give torch's error, "" if there was none, or None if the card may only be busy."""
+def _probe() -> str:
+    """Give torch's error, or "" if there was none."""
     command = [sys.executable, "-P", "-c", _PROBE]
     try:
         done = subprocess.run(
@@ -55,12 +57,11 @@ def _probe() -> str | None:
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     except subprocess.TimeoutExpired:
-        return None
+        return f"it was busy for {_PROBE_SECONDS} seconds"
     if done.returncode == 0:
         return ""
     errors = [line for line in done.stderr.splitlines() if "Error: " in line]
-    fault = errors[-1] if errors else f"it exited with {done.returncode}"
-    return None if "out of memory" in fault or "busy" in fault else fault
+    return errors[-1] if errors else f"it exited with {done.returncode}"
 
 
 def _cuda_torch() -> Path | None:
